@@ -1,0 +1,1 @@
+"""Scores, word-order measures and human comparison."""

@@ -1,0 +1,1 @@
+"""Reading and writing the line formats of Moses, taggers and parsers."""

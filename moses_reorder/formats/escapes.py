@@ -1,0 +1,47 @@
+"""How Moses and the Penn Treebank each spell the characters that they reserve."""
+
+from __future__ import annotations
+
+# The ampersand comes first when escaping, and last when unescaping.
+MOSES_ESCAPES = {
+    "&": "&amp;",
+    "|": "&#124;",
+    "<": "&lt;",
+    ">": "&gt;",
+    "'": "&apos;",
+    '"': "&quot;",
+    "[": "&#91;",
+    "]": "&#93;",
+}
+OLD_MOSES_ESCAPES = {"|": "&bar;", "[": "&bra;", "]": "&ket;"}
+HYPHEN_SPLIT = "@-@"
+PENN_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+
+_UNESCAPES = [*OLD_MOSES_ESCAPES.items(), *reversed(MOSES_ESCAPES.items())]
+
+
+def escape(text: str) -> str:
+    for character, escaped in MOSES_ESCAPES.items():
+        text = text.replace(character, escaped)
+    return text
+
+
+def unescape(text: str) -> str:
+    if "&" in text:
+        for character, escaped in _UNESCAPES:
+            text = text.replace(escaped, character)
+    return text
+
+
+def hide_brackets(text: str, brackets: str = "()") -> str:
+    """Spell brackets as the Penn Treebank does, so that they cannot be read as structure."""
+    for bracket in brackets:
+        text = text.replace(bracket, PENN_BRACKETS[bracket])
+    return text
+
+
+def restore_brackets(text: str) -> str:
+    if "B-" in text or "b-" in text:
+        for bracket, name in PENN_BRACKETS.items():
+            text = text.replace(name, bracket).replace(name.lower(), bracket)
+    return text
