@@ -1,0 +1,1 @@
+"""Perl patterns, operators and line-filter scripts, compiled to Python."""
