@@ -10,7 +10,7 @@ from moses_reorder import plugins
 from moses_reorder.errors import UsageError
 from moses_reorder.files import STANDARD_STREAM
 from moses_reorder.options import build_filter, split_name
-from moses_reorder.stream import Batch, LineFilter, Notes, process_batch
+from moses_reorder.stream import Batch, LineFilter, Notes, process_batch, run
 
 
 class Chain(LineFilter):
@@ -35,14 +35,10 @@ class Chain(LineFilter):
             lines = process_batch(step, Batch(lines, range(1, len(lines) + 1)), notes)
         return lines
 
-    def process_stream(self, lines: Iterator[str], notes: Notes) -> Iterator[str]:
+    def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:
         for step in self.filters:
-            lines = (
-                step.process_stream(lines, notes)
-                if step.keeps_state
-                else _line_by_line(step, lines, notes)
-            )
-        return lines
+            batches = run(step, batches, notes)
+        return batches
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
@@ -53,11 +49,6 @@ class Chain(LineFilter):
         built = [_build(step) for step in arguments.steps]
         arguments.unbuffered |= any(options.unbuffered for _, options in built)
         return cls(*(step for step, _ in built))
-
-
-def _line_by_line(step: LineFilter, lines: Iterator[str], notes: Notes) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
-        yield from process_batch(step, Batch([line], [number]), notes)
 
 
 def _build(command: str) -> tuple[LineFilter, Namespace]:

@@ -49,8 +49,8 @@ class LineFilter:
         """
         raise NotImplementedError
 
-    def process_stream(self, lines: Iterator[str], notes: Notes) -> Iterator[str]:
-        """Filter the whole input, for a filter that `keeps_state`."""
+    def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:
+        """Filter the whole input, batch by batch, for a filter that `keeps_state`."""
         raise NotImplementedError
 
     def records(self, batches: Iterable[Batch]) -> Iterable[Batch]:
@@ -110,8 +110,7 @@ def run(
     """Yield the filtered batches in order, adding to `notes`."""
     records = iter(line_filter.records(number_batches(batches)))
     if line_filter.keeps_state:
-        lines = chain.from_iterable(batch.lines for batch in records)
-        yield from ([line] for line in line_filter.process_stream(lines, notes))
+        yield from line_filter.process_stream((batch.lines for batch in records), notes)
         return
     for lines_out, batch_notes in _process_all(line_filter, records, jobs):
         notes.update(batch_notes)
