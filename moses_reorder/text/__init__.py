@@ -1,0 +1,1 @@
+"""Tokenizing, casing and cleaning, as Moses's scripts do them, on sacremoses."""

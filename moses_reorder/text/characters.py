@@ -1,0 +1,97 @@
+"""Filters that change single characters: `lowercase`, `escape`, `deescape`, `strip-accents`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from argparse import ArgumentParser, Namespace
+
+from moses_reorder.formats.escapes import escape, unescape
+from moses_reorder.stream import LineFilter, Notes
+from moses_reorder.text.words import lowercase, squeeze_spaces
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")
+_ESCAPED_TRANSLATION = re.compile(
+    r"&lt;([^ \n]+) translation=&quot;(.+?)&quot;&gt; (.+?) &lt;/([^ \n]+)&gt;"
+)
+_ACCENTED_VOWEL = re.compile("(?<=[aeiouyAEIOUY])[\u0300-\u036f]+")
+_ACCENTED_LETTER = re.compile("(?<=[a-zA-Z])[\u0300-\u036f]+")
+_MAYBE_ACCENTED = re.compile("[a-zA-Z][\u0300-\u036f]+|[\xc0-\u024f\u1e00-\u1eff][\u0300-\u036f]*")
+
+
+class TextFilter(LineFilter):
+    """A filter that can treat a whole batch as one string of LF-ended lines."""
+
+    ignores_unknown_options = True
+
+    def change(self, text: str) -> str:
+        raise NotImplementedError
+
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        return self.change("\n".join([*lines, ""])).split("\n")[:-1]
+
+
+class Lowercaser(TextFilter):
+    """Lower-case text, as lowercase.perl does.
+
+    Example:
+      moses-reorder lowercase < corpus.tok.en > corpus.lc.en
+    """
+
+    def change(self, text: str) -> str:
+        return lowercase(text)
+
+
+class Escaper(TextFilter):
+    """Escape the characters that Moses reserves, as escape-special-chars.perl does.
+
+    Example:
+      echo "R&D [2011]" | moses-reorder escape
+    """
+
+    def change(self, text: str) -> str:
+        text = squeeze_spaces(_CONTROLS.sub("", text))
+        text = escape(text.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" "))
+        if " translation=" in text:
+            text = _ESCAPED_TRANSLATION.sub(r'<\1 translation="\2"> \3 </\4>', text)
+        return text
+
+
+class Deescaper(TextFilter):
+    """Undo Moses's escapes, as deescape-special-chars.perl does.
+
+    Example:
+      echo "R &amp; D" | moses-reorder deescape
+    """
+
+    def change(self, text: str) -> str:
+        return unescape(text)
+
+
+class AccentStripper(TextFilter):
+    """Replace accented vowels by their plain forms, composed or not.
+
+    Example:
+      echo "Kote lòt timoun yo? Mèsi." | moses-reorder strip-accents
+    """
+
+    ignores_unknown_options = False
+
+    def __init__(self, *, consonants: bool = False) -> None:
+        self.consonants = consonants
+
+    def change(self, text: str) -> str:
+        return _MAYBE_ACCENTED.sub(self._strip, text)
+
+    def _strip(self, letter: re.Match[str]) -> str:
+        accents = _ACCENTED_LETTER if self.consonants else _ACCENTED_VOWEL
+        plain, removed = accents.subn("", unicodedata.normalize("NFD", letter[0]))
+        return plain if removed else letter[0]
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        parser.add_argument("--consonants", action="store_true", help="also ç, ñ, š and the like")
+
+    @classmethod
+    def from_arguments(cls, arguments: Namespace) -> AccentStripper:
+        return cls(consonants=arguments.consonants)
