@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from functools import cached_property, lru_cache
 from typing import cast
 
 from perl_compat.patterns import measure, tree
+from perl_compat.patterns.captures import doubtful_groups
 from perl_compat.patterns.checks import check
 from perl_compat.patterns.engine import stdlib_source
 from perl_compat.patterns.parser import parse
+from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.writer import write
 
 __all__ = ["Translation", "translate"]
@@ -34,10 +37,19 @@ class Translation:
         """Texts that are all in any subject that matches, longest first."""
         self.can_be_empty: bool = measures.can_be_empty()
         """False only if `$&` is never empty."""
-        self.uses_pos: bool = any(
-            isinstance(node, tree.Anchor) and node.place is tree.Place.POS for node in pattern.nodes
-        )
+        self.uses_pos: bool = pattern.uses_pos
         """Whether it has `\\G`, which matches where the search starts."""
+        self._doubtful_groups = list(doubtful_groups(measures))
+        self.check_groups(tree.groups_tested(pattern.nodes))
+
+    def check_groups(self, numbers: Container[int] | None = None) -> None:
+        """Refuse if any of these groups (by default, of all) may hold another value than in Perl."""
+        for group, setting in self._doubtful_groups:
+            if numbers is None or group.number in numbers:
+                construct = (
+                    f"a capture group {setting}; write (?:...) unless ${group.number} is needed"
+                )
+                raise refusal(construct, group.column)
 
     @cached_property
     def line_local(self) -> bool:
@@ -58,11 +70,21 @@ class Translation:
         return cast("re.Pattern[str]", regex.compile(self.source))
 
 
-@lru_cache(maxsize=1024)
-def translate(pattern: str, flags: str = "", *, unicode: bool) -> Translation:
+def translate(
+    pattern: str, flags: str = "", *, unicode: bool, groups_read: Container[int] | None = None
+) -> Translation:
     """Translate `pattern`, whose variables are already interpolated, under `flags` (`imsxnpadu`).
 
     With `unicode`, subjects are decoded text. Without, they are bytes decoded as Latin-1.
+    A few patterns are refused only for the value of a group, as `(a(b)?)+` is for `$2`. A caller
+    that knows which groups it will read can avoid that by giving their numbers as `groups_read`.
     Raises `PerlSyntaxError` or `UnsupportedError`, with the column in `pattern`.
     """
+    translation = _translate(pattern, flags, unicode)
+    translation.check_groups(groups_read)
+    return translation
+
+
+@lru_cache(maxsize=1024)
+def _translate(pattern: str, flags: str, unicode: bool) -> Translation:
     return Translation(parse(pattern, flags, unicode))

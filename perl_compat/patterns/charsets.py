@@ -60,8 +60,10 @@ class CharSet(NamedTuple):
         if not self.members:
             return CharSet(complement(self.ranges))
         [only, *others] = self.members
-        if isinstance(only, Property) and not (others or self.ranges or self.negated):
-            return CharSet(only.removed, (Property(only.opposite_escape()),))
+        if isinstance(only, Property) and not (
+            others or self.ranges or self.negated or only.removed
+        ):
+            return CharSet(members=(Property(only.opposite_escape()),))
         return self._replace(negated=not self.negated)
 
     def outline(self) -> int:

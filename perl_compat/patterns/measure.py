@@ -5,10 +5,12 @@ from __future__ import annotations
 from math import inf
 
 from perl_compat.patterns import tree
+from perl_compat.patterns.charsets import ANY, set_of
 from perl_compat.patterns.folding import spell_out
 from perl_compat.patterns.tree import Node, Pattern, Place
 
 NEWLINE = 1 << ord("\n")
+EVERYTHING = ANY.outline()
 
 
 class Measures:
@@ -55,6 +57,27 @@ class Measures:
     def fixed_width(self, node: Node) -> bool:
         least, most = self.width(node)
         return least == most
+
+    def first_characters(self, node: Node) -> int:
+        """An outline of the characters at which `node` can match."""
+        return EVERYTHING if self.nullable(node) else self._first_consumed(node)
+
+    def _first_consumed(self, node: Node) -> int:
+        match node:
+            case tree.Text() if node.folding is not tree.Folding.NONE:
+                return self._first_consumed(spell_out(node))
+            case tree.Text():
+                return set_of(node.text[0]).outline()
+            case tree.Chars():
+                return node.chars.outline()
+            case tree.Reference() | tree.Grapheme():
+                return EVERYTHING
+        bits = 0
+        for child in node.children:
+            bits |= self._first_consumed(child)
+            if isinstance(node, tree.Sequence) and not self.nullable(child):
+                break
+        return bits
 
     def can_be_empty(self) -> bool:
         """Whether `$&` may be empty: only what follows the last `\\K` counts."""

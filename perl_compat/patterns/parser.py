@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from perl_compat.patterns import tree
+from perl_compat.patterns.accept import without_accept
 from perl_compat.patterns.charsets import ANY, NOT_NEWLINE
 from perl_compat.patterns.escapes import (
     read_bracketed_class,
@@ -72,7 +73,7 @@ class _Parser:
             may_be_missing = isinstance(reference, tree.GroupIsSet) and isinstance(target, int)
             if not reference.numbers and not may_be_missing:
                 raise self.scanner.invalid(f"reference to the missing group {target}", position)
-        return Pattern(root, self.names)
+        return Pattern(without_accept(root) if root.holds(tree.Accept) else root, self.names)
 
     def _branches(self, reset_numbers: bool = False) -> list[Node]:
         before = most = self.groups_opened
@@ -106,7 +107,10 @@ class _Parser:
         if most is not None and least > most:
             return tree.Sequence([tree.Fail(), atom])
         if isinstance(atom, tree.Keep) and most is None:
-            raise scanner.invalid("\\K repeated without limit")
+            fault = (
+                scanner.unsupported if scanner.text[: found.start()][-1] == ")" else scanner.invalid
+            )
+            raise fault("\\K repeated without limit")
         mode = scanner.match(r"[?+]")
         scanner.skip_ignored()
         if scanner.match(_QUANTIFIER):
@@ -177,7 +181,10 @@ class _Parser:
         target = self._backreference_target(start)
         if target is not None:
             return self._refer(tree.Backreference(target, scanner.folding), start)
-        return tree.Text(read_character_escape(scanner), scanner.folding)
+        text = read_character_escape(scanner)
+        if max(text) > "\xff":
+            scanner.need_unicode_rules(under_any_charset=True)
+        return tree.Text(text, scanner.folding)
 
     def _backreference_target(self, start: int) -> int | str | None:
         scanner = self.scanner
@@ -278,6 +285,10 @@ class _Parser:
             raise self.scanner.invalid(f"unknown verb (*{name})", start)
         if name in ("F", "FAIL"):
             return tree.Fail()
+        if name == "ACCEPT":
+            return tree.Accept()
+        if name == "THEN" and "|" not in self.scanner.text:  # it has no next branch to go to
+            name = "PRUNE"
         if name in ("PRUNE", "SKIP") and not colon:
             return tree.Verb(name)
         raise self.scanner.unsupported(f"the verb (*{name}{colon and ':NAME'})", start)

@@ -6,7 +6,9 @@ import re
 from functools import lru_cache
 
 from perl_compat.patterns.charsets import ANY, CharSet, Property, from_hex, union
-from perl_compat.patterns.unicode14 import CHANGES
+from perl_compat.patterns.unicode14 import CHANGES, NEWER
+
+_NEWER = from_hex(NEWER)
 
 
 def _listed(ranges: str) -> CharSet:
@@ -16,7 +18,16 @@ def _listed(ranges: str) -> CharSet:
 def _property(name: str) -> CharSet:
     """A property of `regex`, with what later versions of Unicode changed put back."""
     added, removed = CHANGES.get(name, ("", ""))
+    # Scripts delete text by these, so they alone also treat newer characters as Perl does.
+    if name in ("C", "Cn"):
+        return _property_without_newer(f"\\P{{{name}}}").inverse()
+    if name in ("Graph", "Print"):
+        return _property_without_newer(f"\\p{{{name}}}")
     return CharSet(from_hex(added), (Property(f"\\p{{{name}}}", from_hex(removed)),))
+
+
+def _property_without_newer(escape: str) -> CharSet:
+    return CharSet(members=(Property(escape, _NEWER),))
 
 
 def _escape(escape: str) -> CharSet:

@@ -80,6 +80,10 @@ class Fail(Node):
     """`(*FAIL)`."""
 
 
+class Accept(Node):
+    """`(*ACCEPT)`."""
+
+
 class Verb(Node):
     def __init__(self, name: str) -> None:
         self.name = name
@@ -192,6 +196,7 @@ class Pattern:
         self.root = root
         self.names = names
         self.nodes = list(root.walk())
+        self.uses_pos = any(map(is_pos, self.nodes))
         self.groups: dict[int, list[Group]] = {}
         for node in self.nodes:
             if isinstance(node, Group):
@@ -219,3 +224,25 @@ def parts(node: Node) -> tuple[Node, ...]:
 
 def branches(node: Alternation | Conditional) -> tuple[Node, ...]:
     return (node.yes, node.no) if isinstance(node, Conditional) else node.items
+
+
+def has_one_way(node: Node) -> bool:
+    """Whether it is certain that backtracking into `node` finds no other match."""
+    match node:
+        case Look() | Atomic() | Definitions():
+            return True
+        case Alternation() | Call():
+            return False
+        case Repeat() if node.least != node.most:
+            return False
+    return all(map(has_one_way, node.children))
+
+
+def is_pos(node: Node) -> bool:
+    return isinstance(node, Anchor) and node.place is Place.POS
+
+
+def groups_tested(nodes: Iterable[Node]) -> set[int]:
+    """The groups whose value a backreference or a condition among `nodes` reads."""
+    tests = (node for node in nodes if isinstance(node, (Backreference, GroupIsSet)))
+    return {number for test in tests for number in test.numbers}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import combining
+
 from perl_compat.patterns import tree
 from perl_compat.patterns.charsets import (
     ANY,
@@ -32,6 +34,7 @@ _QUANTIFIERS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
 _ASCII_ESCAPES = {"digit": r"\d", "space": r"\s", "word": r"\w"}
 _WORD = "[0-9A-Z_a-z]"
 _ASCII_BOUNDARY = f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))"
+_FEW_RANGES = 4
 _NEVER = "(?!)"
 
 
@@ -42,7 +45,8 @@ def write(pattern: Pattern, for_stdlib: bool = False) -> str:
 class _Writer:
     def __init__(self, pattern: Pattern, for_stdlib: bool) -> None:
         self.pattern = pattern
-        self.nested_sets = False
+        self.version_1 = any(map(_refers_to_itself, pattern.nodes))
+        self.verbs = 0
         self.uses_ascii_flag = False
         # The ASCII flag holds for a whole pattern, so it is only an option if nothing needs Unicode.
         self.ascii = not any(map(_needs_unicode, pattern.nodes))
@@ -55,7 +59,7 @@ class _Writer:
 
     def source(self) -> str:
         body = self._bare(self.pattern.root)
-        flags = "a" * (self.ascii and self.uses_ascii_flag) + "V1" * self.nested_sets
+        flags = "a" * (self.ascii and self.uses_ascii_flag) + "V1" * self.version_1
         return f"(?{flags}){body}" if flags else body
 
     def _bare(self, node: Node) -> str:
@@ -99,18 +103,22 @@ class _Writer:
             case tree.Definitions():
                 return f"(?(DEFINE){self._write(node.body)})"
             case tree.Verb():
-                return f"(*{node.name})"
+                return self._verb(node)
         return {tree.Keep: r"\K", tree.Grapheme: r"\X", tree.Fail: _NEVER}[type(node)]
 
     def _repeat(self, node: tree.Repeat) -> str:
         body = self._write(node.body)
-        is_letter = isinstance(node.body, tree.Text) and len(body.lstrip("\\")) == 1
-        is_letter = is_letter and isinstance(node.body, tree.Text) and len(node.body.text) == 1
+        is_letter = isinstance(node.body, tree.Text) and len(body.removeprefix("\\")) == 1
         if not is_letter and not isinstance(node.body, (tree.Chars, tree.Group, tree.Alternation)):
             body = f"(?:{body})"
         most = "" if node.most is None else node.most
         counts = f"{{{most}}}" if node.least == most else f"{{{node.least},{most}}}"
         return body + _QUANTIFIERS.get((node.least, node.most), counts) + "?" * node.lazy
+
+    def _verb(self, node: tree.Verb) -> str:
+        # `regex` would hoist like verbs out of their branches, so each gets its own no-op.
+        self.verbs += 1
+        return f"(?!{_NEVER}{self.verbs})(*{node.name})"
 
     def _look(self, node: tree.Look, negated: bool) -> str:
         return f"(?{'<' * node.behind}{'!' if negated else '='}{self._bare(node.body)})"
@@ -168,10 +176,17 @@ class _Writer:
     def _member(self, member: Property | CharSet) -> str:
         if isinstance(member, Property) and not member.removed:
             return member.escape
-        self.nested_sets = True
+        self.version_1 = True
         if isinstance(member, CharSet):
             return self._set(member)
-        return f"[{member.escape}--[{_ranges(member.removed)}]]"
+        removed = _ranges(member.removed)
+        if len(member.removed) > _FEW_RANGES:  # ranges are tried in turn, so rule most out first
+            removed = f"{_ranges(((member.removed[0][0], LAST_CODE_POINT),))}&&[{removed}]"
+        return f"[{member.escape}--[{removed}]]"
+
+
+def _refers_to_itself(node: Node) -> bool:
+    return isinstance(node, tree.Group) and node.number in tree.groups_tested(node.walk())
 
 
 def _needs_unicode(node: Node) -> bool:
@@ -199,7 +214,7 @@ def _ranges(ranges: Ranges) -> str:
 def _escaped(character: str, special: frozenset[str]) -> str:
     if character in special:
         return "\\" + character
-    if character.isprintable():
+    if character.isprintable() and not combining(character):
         return character
     code = ord(character)
     if code <= 0xFF:
