@@ -48,6 +48,7 @@ class Chain(LineFilter):
     def from_arguments(cls, arguments: Namespace) -> Chain:
         built = [_build(step) for step in arguments.steps]
         arguments.unbuffered |= any(options.unbuffered for _, options in built)
+        arguments.ignored_flags += [word for _, options in built for word in options.ignored_flags]
         return cls(*(step for step, _ in built))
 
 

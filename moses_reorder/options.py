@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -72,8 +73,25 @@ def build_filter(name: str, words: Sequence[str]) -> tuple[LineFilter, argparse.
         parser.add_argument(
             "input", nargs="?", default=argparse.SUPPRESS, metavar="FILE", help="the same as -i"
         )
+    ignored: list[str] = []
     if filter_class.ignores_unknown_options:
-        arguments = parser.parse_known_args(words)[0]
-    else:
-        arguments = parser.parse_args(words)
+        words, ignored = _without_unknown_flags(parser, words)
+    arguments = parser.parse_args(words, argparse.Namespace(ignored_flags=ignored))
     return filter_class.from_arguments(arguments), arguments
+
+
+def _without_unknown_flags(
+    parser: argparse.ArgumentParser, words: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Set aside what Moses's scripts would ignore: argparse would read `-old` as `-o ld`."""
+    kept: list[str] = []
+    ignored: list[str] = []
+    may_be_its_value = False
+    for word in words:
+        is_flag = word.startswith("-") and word != STANDARD_STREAM
+        name = word[:2] if re.fullmatch(r"-j\d+", word) else word.partition("=")[0]
+        unknown = is_flag and name not in parser._option_string_actions
+        is_value = may_be_its_value and word.isdecimal()
+        (ignored if unknown or is_value else kept).append(word)
+        may_be_its_value = unknown
+    return kept, ignored

@@ -69,7 +69,7 @@ def _run_filter(name: str, options: Sequence[str]) -> None:
     line_filter, arguments = build_filter(name, options)
     unbuffered = arguments.unbuffered or (arguments.input == STANDARD_STREAM and sys.stdin.isatty())
     batches = read_batches(arguments.input, 0 if unbuffered else line_filter.batch_bytes)
-    notes: Notes = Counter()
+    notes: Notes = Counter(f"times '{word}' was ignored" for word in arguments.ignored_flags)
     on_screen = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
     with open_output(arguments.output) as output, Progress("lines", not on_screen) as progress:
         for lines in run(line_filter, batches, notes, 1 if unbuffered else arguments.jobs):
