@@ -15,7 +15,17 @@ from moses_reorder.text.words import WordCache, is_markup_line, split_words, squ
 
 _PENN_CONTRACTIONS = [
     (f" {spelling} ", f" {spelling.replace(' ', '')} ")
-    for split in "can not,d' ye,gim me,gon na,got ta,lem me,'t is,'t was,wan na".split(",")
+    for split in [
+        "can not",
+        "d' ye",
+        "gim me",
+        "gon na",
+        "got ta",
+        "lem me",
+        "'t is",
+        "'t was",
+        "wan na",
+    ]
     for spelling in (split[:2].title() + split[2:], split)
 ]
 _PENN_JOINS = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from moses_reorder.files import read_lines
 from moses_reorder.stream import LineFilter, Notes
@@ -41,9 +42,10 @@ class Detruecaser(LineFilter):
     def process(self, lines: list[str], notes: Notes) -> list[str]:
         return [self._detruecase(line, headline=False) for line in lines]
 
-    def process_stream(self, lines: Iterator[str], notes: Notes) -> Iterator[str]:
-        for number, line in enumerate(lines):
-            yield self._detruecase(line, headline=number in self.headlines)
+    def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:
+        numbers = count()
+        for lines in batches:
+            yield [self._detruecase(line, next(numbers) in self.headlines) for line in lines]
 
     def _detruecase(self, line: str, headline: bool) -> str:
         words = split_words(line)

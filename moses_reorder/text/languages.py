@@ -90,7 +90,7 @@ LANGUAGES = {
 
 
 def base_language(code: str) -> str:
-    """`af` for `AF`, `af-ZA`, `af_ZA` and `afr`; any other language's code is left as Moses does."""
+    """`af` for `AF`, `af-ZA`, `af_ZA` and `afr`; other languages' codes stay as they are."""
     base = code.lower().replace("_", "-").partition("-")[0]
     base = {"afr": "af", "zul": "zu", "hat": "ht"}.get(base, base)
     return base if base in LANGUAGES else code

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-import regex
-
 from moses_reorder.errors import InputError
 from moses_reorder.files import Path, describe, read_lines
 
@@ -18,17 +16,27 @@ _HIDE, _SHOW = str.maketrans(_DIGITS, _HIDDEN_DIGITS), str.maketrans(_HIDDEN_DIG
 _PLACEHOLDER = re.compile(f"[{_HIDDEN_DIGITS}]+")
 
 
+def _compile(pattern: str, line: int, file: str | None) -> re.Pattern[str]:
+    from perl_compat.errors import PerlError
+    from perl_compat.patterns import translate
+
+    try:
+        return translate(pattern, unicode=True, groups_read=()).compile()
+    except PerlError as error:
+        raise InputError(f"in this Perl pattern, {error}", line, file) from None
+
+
 class ProtectedPatterns:
+    """Perl patterns. Where two matches overlap, the earlier pattern wins."""
+
     def __init__(self, patterns: Iterable[str], file: str | None = None) -> None:
         if isinstance(patterns, str):
             raise TypeError("expected an iterable of patterns")
-        self._patterns = []
-        for number, pattern in enumerate(patterns, 1):
-            try:
-                if pattern.strip():
-                    self._patterns.append(regex.compile(pattern))
-            except regex.error as error:
-                raise InputError(f"not a regular expression: {error}", number, file) from None
+        self._patterns = [
+            _compile(pattern, number, file)
+            for number, pattern in enumerate(patterns, 1)
+            if pattern.strip()
+        ]
 
     @classmethod
     def read(cls, path: Path) -> ProtectedPatterns:
