@@ -1,0 +1,1 @@
+"""Raw short messages to clean text, by a small monotone translation system."""
