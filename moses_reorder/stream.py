@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from moses_reorder.errors import InputError, MosesReorderError
 from moses_reorder.files import BATCH_BYTES
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 # How many lines met each fate, such as "lines kept in their own order (over 250 words)".
 Notes = Counter[str]
+
+_Line = TypeVar("_Line")
+_Result = TypeVar("_Result")
 
 # Workers take longer than this to pay for themselves.
 _SECONDS_BEFORE_WORKERS = 0.15
@@ -95,6 +98,18 @@ def batch_lines(lines: Iterable[str], batch_bytes: int = BATCH_BYTES) -> Iterato
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def map_lines(convert: Callable[[_Line], _Result], lines: Iterable[_Line]) -> list[_Result]:
+    """Convert each line of a batch, and give an `InputError` the number of its line."""
+    results: list[_Result] = []
+    try:
+        for line in lines:
+            results.append(convert(line))
+    except InputError as error:
+        error.line = len(results) + 1
+        raise
+    return results
 
 
 def number_batches(batches: Iterable[list[str]]) -> Iterator[Batch]:

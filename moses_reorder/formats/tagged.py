@@ -1,0 +1,86 @@
+"""Tagged words: `word{TAG}`, `word_TAG`, `word/TAG`, and Moses's factors, `word|TAG|...`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from moses_reorder.errors import InputError
+from moses_reorder.formats import brackets
+from moses_reorder.formats.escapes import hide_brackets, restore_brackets
+from moses_reorder.formats.penn import ROOT, TAGS, plain_label
+
+_STYLES = [re.compile(style) for style in (r"(.+)\{([^{}]+)\}", r"(.+)_([^_]+)", r"(.+)/([^/]+)")]
+# Shorter lines can be all symbols or names, which some taggers label in their own way.
+_ENOUGH_TO_JUDGE = 4
+
+_TAG = "|".join(map(re.escape, sorted(TAGS, key=len, reverse=True)))
+_BRACED_TAG = re.compile(rf"\{{({_TAG})\}}(?![^ \n])")
+
+
+def split_tags(tokens: Sequence[str], known: Collection[str]) -> tuple[list[str], list[str]]:
+    """Separate words from tags, in whichever one style the whole line is written."""
+    for style in _STYLES:
+        pairs = [found for found in map(style.fullmatch, tokens) if found]
+        tags = [plain_label(pair[2]) for pair in pairs]
+        if len(pairs) == len(tokens) and all(
+            tag in known or pair[2] == pair[2].upper()
+            for pair, tag in zip(pairs, tags, strict=True)
+        ):
+            return [pair[1] for pair in pairs], tags
+    raise InputError("not tagged: every word must be written word{TAG}, word_TAG or word/TAG")
+
+
+def split_factors(tokens: Sequence[str], tag_factor: int) -> tuple[list[str], list[str]]:
+    factors = [token.split("|") for token in tokens]
+    for position, values in enumerate(factors, 1):
+        if len(values) <= tag_factor or not values[0] or not values[tag_factor]:
+            raise InputError(f"not factored: word {position} has no tag as factor {tag_factor}")
+    tags = [plain_label(values[tag_factor]) for values in factors]
+    return [values[0] for values in factors], tags
+
+
+def check_tag_set(tags: Sequence[str], known: Collection[str], remedy: str = "") -> None:
+    if len(tags) >= _ENOUGH_TO_JUDGE and 2 * sum(tag in known for tag in tags) < len(tags):
+        remedy += "declare another tag set on a 'labels' line of the rule file"
+        raise InputError(f"most of these tags are not Penn Treebank tags; {remedy}")
+
+
+def is_tagged(tokens: Sequence[str]) -> bool:
+    """Whether tokens are beyond doubt tagged words."""
+    styles = _STYLES if len(tokens) > 1 else _STYLES[:1]
+    return bool(tokens) and any(
+        all((pair := style.fullmatch(token)) and pair[2] in TAGS for token in tokens)
+        for style in styles
+    )
+
+
+def is_factored(tokens: Sequence[str]) -> bool:
+    return len(tokens) > 1 and all(
+        not TAGS.isdisjoint(token.split("|")[1:]) and token[0] != "|" for token in tokens
+    )
+
+
+def read_braced_lines(lines: list[str]) -> list[str] | None:
+    """Turn tidy `word{TAG}` lines into flat trees, all at once; None if any line is not tidy."""
+    text = "\n".join(filter(None, lines))
+    parts = _BRACED_TAG.split(" " + hide_brackets(text).replace("\n", "\n "))
+    words, tags = parts[0:-1:2], parts[1::2]
+    is_tidy = (
+        len(tags) == text.count(" ") + text.count("\n") + 1
+        and not {" ", "\n "}.intersection(words)
+        and not any(odd in text for odd in "\t\r\ufeff")
+    )
+    if not is_tidy:
+        return None
+    leaves = [
+        f" ({tag}{word})" if word[0] == " " else f"\n ({tag}{word[1:]})"
+        for word, tag in zip(words, tags, strict=True)
+    ]
+    flat = iter("".join(leaves).split("\n"))
+    return [line and f" ({ROOT}{next(flat)})" for line in lines]
+
+
+def write_tagged(tree: str) -> str:
+    leaves = brackets.LEAF.findall(tree)
+    return " ".join([f"{restore_brackets(word)}{{{tag}}}" for tag, word, _ in leaves])

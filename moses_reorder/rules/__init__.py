@@ -1,0 +1,1 @@
+"""Rule files, compiled to ordered regex passes over the bracketed string."""

@@ -1,0 +1,107 @@
+"""Word identity across Perl code, which sees and returns only plain words."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count, product
+
+from moses_reorder.errors import InputError
+from moses_reorder.formats import brackets
+from moses_reorder.formats.brackets import Leaves
+from moses_reorder.formats.escapes import hide_brackets, restore_brackets
+from moses_reorder.formats.penn import UNKNOWN
+from moses_reorder.formats.sentence import MARKED_SPAN
+
+# From bracketed strings without identities to others, line for line.
+Transform = Callable[[list[str]], list[str]]
+
+
+def apply_traced(trees: list[str], transform: Transform, exact: bool) -> list[str]:
+    """Transform bracketed strings, and give each word of the results its identity back."""
+    plain = list(map(brackets.without_identities, trees))
+    results = list(trees)
+    for index, result in enumerate(transform(plain)):
+        if result != plain[index]:
+            try:
+                results[index] = trace(trees[index], result, exact, transform)
+            except InputError as error:
+                raise InputError(error.message, index + 1) from None
+    return results
+
+
+def trace(tree: str, result: str, exact: bool, transform: Transform | None = None) -> str:
+    """Put the identities of a tree's words into the result of transforming it.
+
+    Copies of a word are told apart, if they must be, by transforming the tree again with each
+    copy disguised. That counts only if the disguise changes nothing else.
+    """
+    before, after = brackets.split_leaves(tree), brackets.split_leaves(result)
+    old_words, new_words = (list(map(restore_brackets, side.words)) for side in (before, after))
+    repeated = {word for word, n in Counter(old_words).items() if n > 1}.intersection(new_words)
+    origins = _origins(old_words, new_words)
+    if repeated and (exact or MARKED_SPAN in repeated or brackets.segments_of(tree)):
+        found = transform and _origins_by_disguise(before, after, repeated, transform)
+        if not found:
+            raise InputError("moves words that occur twice in this line, which cannot be traced")
+        origins = found
+    leaves = [
+        brackets.leaf(tag, word)
+        if origin is None
+        else brackets.leaf(
+            before.tags[origin] if tag == UNKNOWN else tag, word, before.identities[origin]
+        )
+        for tag, word, origin in zip(after.tags, after.words, origins, strict=True)
+    ]
+    traced = brackets.join_leaves(after.frames, leaves)
+    segments = brackets.segments_of(traced)
+    crosses_a_wall = segments != sorted(segments)
+    return tree if crosses_a_wall else traced
+
+
+def _origins(old_words: list[str], new_words: list[str]) -> list[int | None]:
+    """Where each new word was, taking the copies of a word from left to right."""
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for place in reversed(range(len(old_words))):
+        places[old_words[place]].append(place)
+    return [
+        (free.pop() if len(free) > 1 else free[0]) if (free := places.get(word)) else None
+        for word in new_words
+    ]
+
+
+def _origins_by_disguise(
+    before: Leaves, after: Leaves, repeated: set[str], transform: Transform
+) -> list[int | None] | None:
+    old_words, new_words = (list(map(restore_brackets, side.words)) for side in (before, after))
+    # A suffix suits code that looks at tags; other capitals suit code that ignores case.
+    for disguises in (_with_suffix, _with_other_capitals):
+        supply = {word: (d for d in disguises(word) if d not in old_words) for word in repeated}
+        words = [
+            next(supply[word]) if word in repeated else spelled
+            for word, spelled in zip(old_words, before.words, strict=True)
+        ]
+        tree = brackets.join_leaves(before.frames, map(brackets.leaf, before.tags, words))
+        try:
+            trial = brackets.split_leaves(transform([tree])[0])
+        except InputError:
+            continue
+        trial_words = list(map(restore_brackets, trial.words))
+        origins = _origins(list(map(restore_brackets, words)), trial_words)
+        undisguised = [
+            word if origin is None else old_words[origin]
+            for word, origin in zip(trial_words, origins, strict=True)
+        ]
+        if (trial.frames, trial.tags, undisguised) == (after.frames, after.tags, new_words):
+            return origins
+    return None
+
+
+def _with_suffix(word: str) -> Iterator[str]:
+    return (f"{hide_brackets(word)}zq{number}" for number in count())
+
+
+def _with_other_capitals(word: str) -> Iterator[str]:
+    if word.isalpha():
+        yield from map("".join, product(*(sorted({c.lower(), c.upper()}) for c in word)))
+    yield from _with_suffix(word)
