@@ -1,0 +1,19 @@
+"""Keeps a command's outputs off the model that it reads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from moses_reorder.errors import UsageError
+from moses_reorder.files import STANDARD_STREAM, Path
+
+
+def refuse_to_overwrite(read: Iterable[Path | None], written: Iterable[Path | None]) -> None:
+    """Raise if a file to be written is also read, or is written twice."""
+    taken = {os.path.realpath(path) for path in read if path and path != STANDARD_STREAM}
+    for path in written:
+        if path and path != STANDARD_STREAM:
+            if (real := os.path.realpath(path)) in taken:
+                raise UsageError(f"this would overwrite {os.fspath(path)}; choose another name")
+            taken.add(real)
