@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from moses_reorder.errors import UsageError
 from moses_reorder.files import STANDARD_STREAM, read_lines, write_lines
 from moses_reorder.formats.alignments import restore_alignments
 from moses_reorder.plugins import Command
@@ -29,6 +30,8 @@ class RestoreAlignment(Command):
         parser.add_argument("-o", "--output", default=STANDARD_STREAM, metavar="FILE")
 
     def run(self, arguments: Namespace) -> None:
+        if arguments.order == arguments.alignments == STANDARD_STREAM:
+            raise UsageError("only one of ORDER and ALIGNMENTS can be standard input")
         alignments, orders = read_lines(arguments.alignments), read_lines(arguments.order)
         restored = restore_alignments(alignments, orders, reordered_side=int(arguments.reverse))
         write_lines(arguments.output, restored)

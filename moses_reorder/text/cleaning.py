@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from moses_reorder.errors import InputError, UsageError
-from moses_reorder.text.words import lowercase, split_words
+from moses_reorder.text.words import NOT_SPACE, lowercase, split_words
 
-_TAG = re.compile(r"<\S[^>]*\S>")
+_TAG = re.compile(f"<{NOT_SPACE}[^>]*{NOT_SPACE}>")
 
 
 class KeptPair(NamedTuple):

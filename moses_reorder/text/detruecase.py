@@ -33,6 +33,9 @@ class Detruecaser(LineFilter):
         moses_exact: bool = False,
     ) -> None:
         """`headlines` are the 0-based numbers of the lines that get title case."""
+        if moses_exact:
+            # detruecase.perl counts each line twice, so line n gets the flag of segment 2n + 1.
+            headlines = (number // 2 for number in headlines if number % 2)
         self.headlines = frozenset(headlines)
         self.keeps_state = bool(self.headlines)
         self._articles = articles_for(language, moses_exact)

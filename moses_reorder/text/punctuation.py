@@ -67,7 +67,7 @@ class PunctuationNormalizer(TextFilter):
     def _in_order(self) -> Iterator[Substitution]:
         # In `''n`, a quotation opens with the Afrikaans article.
         afrikaans = self.language == "af" and not self.moses_exact
-        two_apostrophes = re.compile(r"''(?![nN]\b)") if afrikaans else "''"
+        two_apostrophes: str | re.Pattern[str] = re.compile(r"''(?![nN]\b)") if afrikaans else "''"
         yield from _BRACKETS_AND_STOPS
         if not self.penn:
             yield from [("`", "'"), (two_apostrophes, ' " ')]

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 from moses_reorder.text.engine import sacremoses_module
 from moses_reorder.text.languages import ARTICLE_TOKENS, base_language
-from moses_reorder.text.words import split_words
+from moses_reorder.text.words import NOT_SPACE, split_words
 
 _CASING = sacremoses_module("truecase").MosesDetruecaser()
 SENTENCE_ENDS: frozenset[str] = frozenset(_CASING.SENT_END)
 OPENERS: frozenset[str] = frozenset(_CASING.DELAYED_SENT_START)
 LOWER_IN_HEADLINES: frozenset[str] = frozenset(_CASING.ALWAYS_LOWER)
 
-_WORD = r"(?P<word>[^\s<>]+|\S+)"
+_WORD = f"(?P<word>(?:(?![<>]){NOT_SPACE})+|{NOT_SPACE}+)"
 _WORD_ONLY = re.compile(_WORD)
-_TAG_OR_WORD = re.compile(rf"(?P<tag><\S[^>]*>)|{_WORD}")
+_TAG_OR_WORD = re.compile(f"(?P<tag><{NOT_SPACE}[^>]*>)|{_WORD}")
 
 
 def articles_for(language: str | None, moses_exact: bool) -> frozenset[str]:

@@ -149,7 +149,7 @@ class LineSpacer:
         for opener in {"”": '“"”', "’": "‘‚", "‘": "‚"}.get(word, ""):
             if self._open[opener]:
                 self._open[opener] -= 1
-                self._low_quote_open = False
+                self._low_quote_open &= word != "”"
                 return GLUE + word
         if word in "“‘‚" or (word == "”" and self._language in ("fi", "sv")):
             self._open[word] += 1
@@ -170,7 +170,8 @@ class LineSpacer:
         if _DIGITS.search(word):
             decimal = place > 1 and before in (".", ",") and _DIGITS.search(self._words[place - 2])
             return GLUE + word if decimal else word
-        dashed = self._rules.ends_in_letter(before) and _CZECH_AFTER_DASH.search(after)
+        follows_word = self._rules.ends_in_letter(before) and not _is_cjk(before[0])
+        dashed = follows_word and _CZECH_AFTER_DASH.search(after)
         return GLUE + word + GLUE if dashed and place + 2 < self._length else word
 
 

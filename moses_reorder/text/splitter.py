@@ -26,6 +26,8 @@ _PADDED = r" \g<0> "
 _WORD_CHARACTERS = {"fi": ":", "sv": ":", "ca": "·"}
 _SPLIT_OFF = {"fi": r":(?!\p{Ll})", "sv": r":(?!\p{Ll})", "tdt": r"'(?!\p{Ll})"}
 
+_MISSING_ABBREVIATIONS = {"tdt": ["Nu #NUMERIC_ONLY#"]}
+
 _SPLIT_CLITIC = rf"(?<!\S)(?i:n['’]t|['’](?:[stdm]|re|ve|ll))(?![{ALNUM}'’-])"
 _PERIOD_AND_NEIGHBOURS = Pattern(r"\.(?= (\S?))(?<=(\S+)\.)")
 _HAS_LETTER = Pattern(f"[{ALPHA}]")
@@ -48,14 +50,19 @@ class Splitter(sacremoses_module("tokenize").MosesTokenizer):  # type: ignore[mi
         self._read_abbreviations()
         marks = "" if moses_exact else MARK
         self.PAD_NOT_ISALNUM = Pattern(self._symbols(marks)), _PADDED
-        self.AGGRESSIVE_HYPHEN_SPLIT = _with_marks(self.AGGRESSIVE_HYPHEN_SPLIT, marks)
+        self.AGGRESSIVE_HYPHEN_SPLIT: Step = _with_marks(self.AGGRESSIVE_HYPHEN_SPLIT, marks)
         apostrophes = [_with_marks(step, marks) for step in self._apostrophe_steps()]
         # sacremoses picks a list of steps by language, and knows too few: give it the right one.
         self.lang, self.ENGLISH_SPECIFIC_APOSTROPHE = "en", apostrophes
 
     def _read_abbreviations(self) -> None:
         only_before_numbers = {}
-        for entry in self.NONBREAKING_PREFIXES:
+        # Read unstripped: in Perl, an entry with a stray space after it never matches.
+        lists = sacremoses_module("corpus").NONBREAKING_PREFIXES
+        entries = lists.get(f"nonbreaking_prefix.{self.lang}", lists["nonbreaking_prefix.en"])
+        for entry in [*entries.split("\n"), *_MISSING_ABBREVIATIONS.get(self.lang, ())]:
+            if entry.startswith("#"):
+                continue
             numeric = self.has_numeric_only(entry)
             only_before_numbers[entry.split()[0] if numeric else entry] = numeric
         if self._own:

@@ -25,6 +25,7 @@ class _Recaser(sacremoses_module("truecase").MosesTruecaser):  # type: ignore[mi
 
     def __init__(self, model: CasingModel, asr: bool) -> None:
         super().__init__(is_asr=asr)
+        self._best = model.best
         self.model = {"best": model.best, "known": () if asr else model.known}
 
     @staticmethod
@@ -34,9 +35,8 @@ class _Recaser(sacremoses_module("truecase").MosesTruecaser):  # type: ignore[mi
     def recase(self, tokens: list[str], *, at_start: bool) -> list[str]:
         words = [_first_factor(token) for token in tokens]
         # Most words are spelled as the model wants already, or are not in it.
-        best = self.model["best"]
         doubtful = [
-            word for word in words if self.is_asr or best.get(lowercase(word), word) != word
+            word for word in words if self.is_asr or self._best.get(lowercase(word), word) != word
         ]
         context = "." if at_start else "-"
         sentence = [token for word in doubtful for token in (context, word)]

@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 Analysis = TypeVar("Analysis")
 
 # Python counts these four as spaces; Perl does not.
-_WORD = re.compile(r"[\S\x1c-\x1f]+")
+NOT_SPACE = r"[\S\x1c-\x1f]"
+_WORD = re.compile(f"{NOT_SPACE}+")
 
 _CACHE_CHARACTERS = 2_000_000
 
