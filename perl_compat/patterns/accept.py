@@ -8,8 +8,6 @@ from perl_compat.patterns import tree
 from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.tree import Node
 
-_MOST_PATHS = 64
-
 
 class _Path(NamedTuple):
     node: Node
@@ -17,9 +15,14 @@ class _Path(NamedTuple):
 
 
 def without_accept(root: Node) -> Node:
+    seen = False
     for node in root.walk():
-        if isinstance(node, (tree.Call, tree.BranchReset, tree.Verb)):
+        if isinstance(node, (tree.BranchReset, tree.Call, tree.Verb)):
             raise refusal("(*ACCEPT) with recursion, (?|...) or another verb", node.column)
+        # Perl's own results go wrong here.
+        if seen and isinstance(node, (tree.Accept, tree.Repeat)):
+            raise refusal("a repeat or another (*ACCEPT) after (*ACCEPT)", node.column)
+        seen = seen or isinstance(node, tree.Accept)
     return tree.BranchReset(path.node for path in _paths(root))
 
 
@@ -45,8 +48,6 @@ def _paths(node: Node) -> list[_Path]:
             paths = [_Path(tree.Sequence([]), False)]
             for item in node.items:
                 paths = [longer for path in paths for longer in _continued(path, item)]
-                if len(paths) > _MOST_PATHS:
-                    raise refusal(f"(*ACCEPT) on more than {_MOST_PATHS} paths", item.column)
             return paths
     raise refusal("(*ACCEPT) inside a repeat, assertion or condition", node.column)
 

@@ -23,6 +23,8 @@ class _Setting(NamedTuple):
     retried_in_turn: bool = False
     # Whether it is in an atomic group or an assertion that backtracking can come to again.
     sealed: bool = False
+    renumbered: bool = False  # in (?|...)
+    in_fixed_turn: bool = False  # in a repeat whose turns are all of one length
     doubt: str | None = None
 
     def doubting(self, reason: str) -> _Setting:
@@ -36,6 +38,9 @@ def doubtful_groups(measures: Measures) -> Iterator[tuple[tree.Group, str]]:
         node, setting = pending.pop()
         if isinstance(node, tree.Group) and setting.doubt:
             yield node, setting.doubt
+        if isinstance(node, tree.Repeat) and node.loops and isinstance(node.body, tree.Call):
+            called = measures.pattern.callee(node.body).walk()
+            yield from ((g, "under a repeated call") for g in called if isinstance(g, tree.Group))
         pending += _children(node, setting, measures)
 
 
@@ -72,6 +77,10 @@ def _optional(setting: _Setting) -> _Setting:
 
 def _in_repeat(node: tree.Repeat, setting: _Setting, measures: Measures) -> _Setting:
     body = node.body
+    if setting.renumbered and (setting.in_loop or node.loops):
+        setting = setting.doubting("that is repeated inside (?|...)")
+    if setting.in_fixed_turn:
+        setting = setting.doubting("with a count, inside a repeated group of fixed length")
     if node.least == 0:
         setting = _optional(setting)
         # Perl has a short cut for such a repeat, which unsets the group when it has no turns.
@@ -82,6 +91,7 @@ def _in_repeat(node: tree.Repeat, setting: _Setting, measures: Measures) -> _Set
         in_loop=setting.in_loop or node.loops,
         retried=setting.retried or node.loops,
         retried_in_turn=False,
+        in_fixed_turn=measures.fixed_width(body),
     )
 
 
@@ -89,6 +99,8 @@ def _in_branches(
     node: tree.Alternation | tree.Conditional, setting: _Setting, measures: Measures
 ) -> list[tuple[Node, _Setting]]:
     setting = _optional(setting)
+    if isinstance(node, tree.BranchReset):
+        setting = setting._replace(renumbered=True)
     rivalled = setting.doubting("in one of several branches that can match in a repeated group")
     settings = []
     later = 0  # the characters with which the later branches can start

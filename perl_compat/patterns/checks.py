@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from perl_compat.errors import PerlSyntaxError
 from perl_compat.patterns import tree
-from perl_compat.patterns.measure import Measures
+from perl_compat.patterns.charsets import set_of
+from perl_compat.patterns.measure import EVERYTHING, Measures
 from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.tree import Node, Place
 
 _STARTS = (Place.START, Place.LINE_START)
+_ENDS = (Place.END, Place.END_OR_LAST_NEWLINE)
+_CRLF = set_of("\r\n").outline()
 _LONGEST_LOOKBEHIND = 255
 # `regex` writes out the turns that a repeat must make, so (?:a{999}){999} fills memory.
 _LARGEST_UNROLLED = 200_000
@@ -23,6 +26,12 @@ def check(measures: Measures) -> None:
         _check_recursion(measures)
     if pattern.has(tree.Verb):
         _check_verbs(pattern.root, measures, consumed=False)
+    if pattern.has(tree.Backreference, tree.GroupIsSet):
+        _check_early_references(pattern.root, closed=set(), retried=False)
+    if pattern.has(tree.Look):
+        _check_opening_lookaheads(measures)
+    if pattern.has(tree.LineBreak):
+        _check_line_breaks(pattern.root, measures, EVERYTHING if pattern.has(tree.Call) else 0)
     if pattern.uses_pos:
         _check_pos(pattern.root, measures)
     if _unrolled_size(pattern.root) > _LARGEST_UNROLLED + len(pattern.nodes):
@@ -54,6 +63,11 @@ def _repeat_fault(node: tree.Repeat, measures: Measures) -> str | None:
     body = node.body
     if node.most != 0 and body.holds(tree.Keep) and not isinstance(body, tree.Keep):
         return "\\K inside a repeat"
+    if body.holds(tree.Definitions):
+        return "(?(DEFINE)...) inside a repeat"
+    tests = (inner.test for inner in body.walk() if isinstance(inner, tree.Conditional))
+    if node.loops and any(isinstance(test, tree.Look) for test in tests):
+        return "a condition on a lookaround inside a repeat"
     if not node.loops or not measures.nullable(body):
         return None
     if measures.width(body)[1] == 0:
@@ -99,15 +113,54 @@ def _check_recursion(measures: Measures) -> None:
 
 
 def _opening_calls(node: Node, measures: Measures) -> set[tree.Call]:
-    """The calls that `node` can make before it has consumed anything."""
-    if isinstance(node, tree.Call):
-        return {node}
-    calls: set[tree.Call] = set()
-    for child in () if isinstance(node, tree.Definitions) else node.children:
-        calls |= _opening_calls(child, measures)
-        if isinstance(node, tree.Sequence) and not measures.nullable(child):
-            break
-    return calls
+    return {opener for opener in measures.openers(node) if isinstance(opener, tree.Call)}
+
+
+def _check_early_references(node: Node, closed: set[int], retried: bool) -> None:
+    """After backtracking, Perl may still show such a reference what the failed try captured."""
+    is_test = isinstance(node, (tree.Backreference, tree.GroupIsSet))
+    if is_test and retried and not closed >= tree.groups_tested([node]):
+        raise refusal("a reference ahead of its group's end, after a choice", node.column)
+    retried = retried or (isinstance(node, tree.Repeat) and node.lazy)
+    for child in node.children:
+        _check_early_references(child, closed, retried)
+        retried = retried or (isinstance(node, tree.Sequence) and not tree.has_one_way(child))
+    if isinstance(node, tree.Group):
+        closed.add(node.number)
+
+
+def _check_opening_lookaheads(measures: Measures) -> None:
+    """Perl's optimiser takes (?=a*) at the start of a pattern to need an `a`."""
+    root = measures.pattern.root
+    for node in () if measures.nullable(root) else measures.openers(root):
+        if isinstance(node, tree.Look) and not (node.behind or node.negated):
+            body = node.body
+            if (
+                measures.nullable(body)
+                and body.holds(tree.Repeat)
+                and type(body) is not tree.Alternation
+            ):
+                raise refusal("a lookahead that can be empty, at the start", node.column)
+
+
+def _check_line_breaks(node: Node, measures: Measures, following: int) -> None:
+    """Perl gives back half of a CRLF from a repeated \\R. That shows if a line break can follow.
+
+    `following` outlines the characters at which what comes after `node` can match.
+    """
+    if isinstance(node, tree.Repeat):
+        if node.least != node.most and following & _CRLF and isinstance(node.body, tree.LineBreak):
+            raise refusal(
+                "a repeated \\R before something that can match a line break", node.column
+            )
+        following |= measures.first_characters(node.body) if node.loops else 0
+    elif isinstance(node, (tree.Atomic, tree.Look)):
+        following = 0
+    for child in reversed(node.children):
+        _check_line_breaks(child, measures, following)
+        is_end = isinstance(child, tree.Anchor) and child.place in _ENDS
+        if isinstance(node, tree.Sequence) and not is_end:
+            following = measures.first_characters(child)
 
 
 def _check_verbs(node: Node, measures: Measures, consumed: bool) -> None:

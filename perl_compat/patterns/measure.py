@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import inf
 
 from perl_compat.patterns import tree
@@ -57,6 +58,14 @@ class Measures:
     def fixed_width(self, node: Node) -> bool:
         least, most = self.width(node)
         return least == most
+
+    def openers(self, node: Node) -> Iterator[Node]:
+        """`node`, and all inside it that can be reached before anything is consumed."""
+        yield node
+        for child in () if isinstance(node, tree.Definitions) else node.children:
+            yield from self.openers(child)
+            if isinstance(node, tree.Sequence) and not self.nullable(child):
+                break
 
     def first_characters(self, node: Node) -> int:
         """An outline of the characters at which `node` can match."""
