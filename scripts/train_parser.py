@@ -35,6 +35,8 @@ def train(options: argparse.Namespace) -> None:
     print(f"{len(corpus.features)} features, {len(corpus.tags)} tags, {len(corpus.labels)} labels")
     gc.freeze()  # the collector would otherwise keep walking the corpus
     trainer = Trainer(corpus, options.bfloat16)
+    if options.start_from:
+        trainer.restore(torch.load(options.start_from, weights_only=True))
     batches = corpus.batches()
     started = time.monotonic()
     progress, words, saved = 0.0, 0, 0
@@ -50,7 +52,7 @@ def train(options: argparse.Namespace) -> None:
             unfinished = options.checkpoint.with_suffix(".part")
             torch.save(trainer.checkpoint(), unfinished)
             unfinished.replace(options.checkpoint)
-            print(f"{progress:.0%}: {words:,} words", flush=True)
+            print(f"{progress:.0%}: {words:,} words, {time.process_time():.0f} CPU s", flush=True)
 
 
 def export(options: argparse.Namespace) -> None:
@@ -72,6 +74,7 @@ def main() -> None:
     training.add_argument(
         "--bfloat16", action="store_true", help="faster, on a CPU that has these instructions"
     )
+    training.add_argument("--start-from", type=Path, help="a checkpoint to train further")
     training.add_argument("--seed", type=int, default=1)
     training.set_defaults(run=train)
     exporting = commands.add_parser("export", help="turn a checkpoint into the package's model")

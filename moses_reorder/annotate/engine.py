@@ -11,10 +11,10 @@ import numpy as np
 
 from moses_reorder.annotate.batch import Indices, Layout, similar_lengths
 from moses_reorder.annotate.chart import best_spans
-from moses_reorder.annotate.clitics import Respelled, respell
 from moses_reorder.annotate.features import SLOTS, word_features
 from moses_reorder.annotate.model_file import Model
 from moses_reorder.annotate.network import Network, Words
+from moses_reorder.annotate.respelling import Respelled, respell
 
 _REMEMBERED_WORDS = 1 << 17
 _KEPT_BYTES = 30 << 20

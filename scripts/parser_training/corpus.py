@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from moses_reorder.annotate.features import SLOTS, STEM_SLOT, WORD_SLOT, word_features
 
 from .treebank import Sentence, binary_spans, harmonise, read_file
-from .variants import ADDED_TAGS, fragment, moses_tokenized, restyled
+from .variants import ADDED_TAGS, moses_tokenized, restyled
 
 
 class Source(NamedTuple):
@@ -32,9 +32,8 @@ SOURCES = [
     Source("ewt/train.tagged", "ewt", 0.0, 0.7),
 ]
 SHIPPED_STYLE = "smasc"
-FRAGMENT_SHARE = 0.05
 LONGEST_SENTENCE = 110
-BATCH_WORDS = 1000
+BATCH_WORDS = 800
 
 
 class Batch(NamedTuple):
@@ -80,29 +79,25 @@ class Corpus:
         self._word_rows: dict[str, list[int]] = {}
 
     def batches(self) -> Iterator[Batch]:
-        rng = self._rng
+        """Batches of one size for each length: PyTorch compiles a kernel for every new shape."""
+        waiting: defaultdict[tuple[int, bool], list[tuple[Sentence, str]]] = defaultdict(list)
         while True:
-            groups: defaultdict[tuple[int, bool], list[tuple[Sentence, str]]] = defaultdict(list)
-            for source, pairs in self._sentences.items():
-                for pair in pairs:
-                    draw = rng.random()
-                    if draw < source.tree_share + source.tag_share:
-                        sentence = rng.choice(pair)
-                        if rng.random() < FRAGMENT_SHARE:
-                            sentence = fragment(sentence, rng)
-                        sentence = restyled(sentence, rng)
-                        style = SHIPPED_STYLE if rng.random() < 0.15 else "s" + source.style
-                        with_tree = draw < source.tree_share
-                        groups[len(sentence.words), with_tree].append((sentence, style))
-            plan = []
-            for (length, with_tree), group in groups.items():
+            for sentence, style, with_tree in self._one_pass():
+                length = len(sentence.words)
                 if length <= LONGEST_SENTENCE:
-                    rng.shuffle(group)
-                    parts = -(-length * len(group) // BATCH_WORDS)
-                    plan += [(group[part::parts], with_tree) for part in range(parts)]
-            rng.shuffle(plan)
-            for group, with_tree in plan:
-                yield self._encode(group, with_tree)
+                    waiting[length, with_tree].append((sentence, style))
+                    if len(waiting[length, with_tree]) * length >= BATCH_WORDS:
+                        yield self._encode(waiting.pop((length, with_tree)), with_tree)
+
+    def _one_pass(self) -> Iterator[tuple[Sentence, str, bool]]:
+        rng = self._rng
+        examples = [(source, pair) for source, pairs in self._sentences.items() for pair in pairs]
+        rng.shuffle(examples)
+        for source, pair in examples:
+            draw = rng.random()
+            if draw < source.tree_share + source.tag_share:
+                style = SHIPPED_STYLE if rng.random() < 0.15 else "s" + source.style
+                yield restyled(rng.choice(pair), rng), style, draw < source.tree_share
 
     def _encode(self, group: list[tuple[Sentence, str]], with_tree: bool) -> Batch:
         features = np.array(

@@ -63,39 +63,53 @@ class Model(nn.Module):
 
     def loss(self, embedded: Tensor, tags: Tensor, spans: Tensor | None) -> Tensor:
         """The summed loss of a batch; without spans, that of the first layer's tagger alone."""
+        stream, first, quick_scores = self.first_layer(embedded)
+        loss = 0.5 * _choice_loss(quick_scores, tags)
+        if spans is None:
+            return loss
+        tag_scores, fences = self.upper_layers(stream, first)
+        starts, ends, labels = spans.unbind(-1)
+        loss = loss + 0.5 * _choice_loss(tag_scores, tags)
+        loss = loss + _choice_loss(self.label_scores(fences, starts, ends), labels)
+
+        scores = self.span_scores(fences).float()
+        gold = torch.zeros_like(scores)
+        gold[starts, ends, torch.arange(spans.shape[1])] = 1
+        chances = span_marginals((scores.detach() + WRONG_SPAN_COST * (1 - gold)).numpy())
+        # This has the gradient of the tree's negative log-likelihood, though not its value.
+        return loss + (scores * (torch.from_numpy(chances) - gold)).sum()
+
+    def first_layer(self, embedded: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The layer's input, its states and its tag scores, each by word and sentence."""
         stream = self.drop(_limit(embedded))
         first = self.drop(self._recur(0, stream))
         hidden = _limit(relu(self.quick_hidden(torch.cat([stream, first], -1))))
-        loss = 0.5 * _choice_loss(self.quick_tags(hidden), tags)
-        if spans is None:
-            return loss
+        return stream, first, self.quick_tags(hidden)
+
+    def upper_layers(self, stream: Tensor, first: Tensor) -> tuple[Tensor, Tensor]:
+        """The tag scores, and the vectors of the fences before, between and after the words."""
         stream = _limit(stream + self.merges[0](first))
         second = self.drop(self._recur(1, self.drop_lightly(stream)))
         stream = _limit(stream + self.merges[1](second))
         top = second + self.drop(self._recur(2, self.drop_lightly(stream)))
-        loss = loss + 0.5 * _choice_loss(self.tags(torch.cat([stream, top], -1)), tags)
-
         before = pad(top[..., :STATE], (0, 0, 0, 0, 1, 0))
         after = pad(top[..., STATE:], (0, 0, 0, 0, 0, 1))
         fences = self.drop_lightly(_limit(relu(self.fence(torch.cat([before, after], -1)))))
-        starts, ends, labels = spans.unbind(-1)
-        sentences = torch.arange(spans.shape[1]).expand_as(starts)
+        return self.tags(torch.cat([stream, top], -1)), fences
+
+    def label_scores(self, fences: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+        """Scores for the spans whose starts and ends are given, by span and sentence."""
+        count = fences.shape[1]
         as_start, as_end = (
             half.reshape(-1, LABEL_HIDDEN) for half in self.label_ends(fences).chunk(2, -1)
         )
         hidden = (
-            as_start.index_select(0, (starts * spans.shape[1] + sentences).flatten())
-            + as_end.index_select(0, (ends * spans.shape[1] + sentences).flatten())
+            as_start.index_select(0, (starts * count + torch.arange(count)).flatten())
+            + as_end.index_select(0, (ends * count + torch.arange(count)).flatten())
             + self.label_widths.index_select(0, (ends - starts).clamp(max=WIDEST_SPAN).flatten())
         )
-        loss = loss + _choice_loss(self.labels(_limit(relu(hidden))), labels)
-
-        scores = self._span_scores(fences).float()
-        gold = torch.zeros_like(scores)
-        gold[starts, ends, sentences] = 1
-        chances = span_marginals((scores.detach() + WRONG_SPAN_COST * (1 - gold)).numpy())
-        # This has the gradient of the tree's negative log-likelihood, though not its value.
-        return loss + (scores * (torch.from_numpy(chances) - gold)).sum()
+        scores: Tensor = self.labels(_limit(relu(hidden)))
+        return scores
 
     def _recur(self, layer: int, inputs: Tensor) -> Tensor:
         lstm = self.lstms[layer]
@@ -103,7 +117,7 @@ class Model(nn.Module):
         states: Tensor = torch.func.functional_call(lstm, dropped, (inputs,))[0]
         return states
 
-    def _span_scores(self, fences: Tensor) -> Tensor:
+    def span_scores(self, fences: Tensor) -> Tensor:
         """Scores by start, end and sentence. Rotation lets a product see the span's width."""
         positions = torch.arange(len(fences))
         angles = (positions[:, None] * self.get_buffer("rotation_rates"))[:, None, None]

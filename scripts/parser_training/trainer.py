@@ -78,6 +78,14 @@ class Trainer:
             rows * (1 - rate * FEATURE_DECAY) - rows.grad * (rate / size)[:, None]
         )
 
+    def restore(self, checkpoint: dict[str, Any]) -> None:
+        """Take over the weights of an earlier run on the same treebanks."""
+        if any(checkpoint[n] != getattr(self.corpus, n) for n in ("features", "tags", "labels")):
+            raise ValueError("the checkpoint was trained on other treebanks")
+        weights = dict(checkpoint["weights"])
+        self.embeddings = weights.pop("embeddings")
+        self.model.load_state_dict(weights)
+
     def checkpoint(self) -> dict[str, Any]:
         return {
             "weights": {**self.model.state_dict(), "embeddings": self.embeddings},

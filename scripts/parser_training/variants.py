@@ -17,6 +17,7 @@ _CLITIC = re.compile(r"n['’]t|['’](?:s|re|ve|ll|d|m)|\W+", re.IGNORECASE)
 _FUSED = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")}
 _LIST_MARKS = ["a", "b", "c", "d", "e", "f", "i", "ii", "iii", "iv", "1", "2", "3", "12"]
 _ENDING_TAGS = {".": ".", ";": ":", ":": ":", "and": "CC", "or": "CC"}
+_LEAD_IN_TAGS = {"MD", "IN", "TO", "VB", "VBP", "VBZ"}
 _UNCAPITALISED_TAGS = {"DT", "IN", "CC", "TO", "POS"}
 
 
@@ -71,7 +72,7 @@ def _join_hyphens(sentence: Sentence) -> Sentence:
     return replace_words(Sentence(words, tags, spans), pieces)
 
 
-def fragment(sentence: Sentence, rng: random.Random) -> Sentence:
+def _fragment(sentence: Sentence, rng: random.Random) -> Sentence:
     """Cut out a phrase that could be a heading, an instruction or an item of a list."""
     words, tags, spans = sentence
     phrases = [
@@ -98,8 +99,24 @@ def fragment(sentence: Sentence, rng: random.Random) -> Sentence:
     return Sentence(words, tags, inner)
 
 
+def _lead_in(sentence: Sentence, rng: random.Random) -> Sentence:
+    """Break off where a list could follow, as laws do: "The Minister may :"."""
+    words, tags, spans = sentence
+    cuts = [cut for cut in range(3, len(words) - 2) if tags[cut - 1] in _LEAD_IN_TAGS]
+    if not cuts or not spans or spans[-1][:2] != (0, len(words)):
+        return sentence
+    cut = rng.choice(cuts)
+    ending = rng.choice([[], [":"], ["-"], ["--"]])
+    kept = [(start, min(end, cut), label) for start, end, label in spans[:-1] if start < cut]
+    kept.append((0, cut + len(ending), spans[-1][2]))
+    return Sentence(words[:cut] + ending, tags[:cut] + [":"] * len(ending), kept)
+
+
 def restyled(sentence: Sentence, rng: random.Random) -> Sentence:
     """Now and then, change the casing and the ending, or make a list item of the sentence."""
+    draw = rng.random()
+    if draw < 0.07:
+        sentence = (_fragment if draw < 0.05 else _lead_in)(sentence, rng)
     if len(sentence.words) > 2 and sentence.words[-1] == "." and rng.random() < 0.09:
         ending = rng.choice([[], [], [], [], [(";", ":")], [(":", ":")]])
         pieces = [[pair] for pair in zip(sentence.words[:-1], sentence.tags, strict=False)]

@@ -71,6 +71,7 @@ def test_instructions_and_list_items(text, tree):
     [
         ("They don 't know .", "They do n't know ."),
         ("We can 't go and he won 't stay .", "We ca n't go and he wo n't stay ."),
+        ("A permit may be issued if-", "A permit may be issued if"),
         ("IT ISN 'T HERE", "IT IS N'T HERE"),
         ('He said " no " ( twice ) .', "He said `` no '' -LRB- twice -RRB- ."),
     ],

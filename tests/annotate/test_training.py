@@ -2,8 +2,13 @@
 
 import sys
 
+import numpy as np
 import pytest
 from support import PROJECT, SHARED, execute, needs_shared
+
+from moses_reorder.annotate.batch import Layout
+from moses_reorder.annotate.features import SLOTS
+from moses_reorder.annotate.network import Network, Words
 
 TREEBANKS = SHARED / "data" / "treebanks"
 TREE = "(ROOT (S (NP (PRP We)) (VP (MD will) (VP (VB sign) (NP (DT the) (NN form)))) (. .)))"
@@ -38,15 +43,32 @@ def test_the_score_counts_brackets_and_tags(tmp_path):
     assert found == {"as given": [88.89, 83.33, 83.33]}
 
 
-def test_a_model_trained_on_two_trees_gives_them_back(tmp_path):
-    pytest.importorskip("torch")
-    trees = TREE + "\n(ROOT (NP (NP (NN proof)) (PP (IN of) (NP (PRP$ your) (NN address)))))\n"
+def test_an_exported_model_scores_as_it_did_in_training(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(PROJECT / "scripts")
+    from parser_training.export import exported
+    from parser_training.model import Model
+
     for name in ("masc", "craft", "gum-by", "gum-by-sa", "ewt"):
         (tmp_path / name).mkdir()
-        (tmp_path / name / "train.trees").write_text(trees * 20)
+        (tmp_path / name / "train.trees").write_text(f"{TREE}\n" * 50)
     (tmp_path / "ewt" / "train.tagged").write_text("We_PRP sign_VB ._.\n")
-    checkpoint, model = tmp_path / "tiny.pt", tmp_path / "tiny.npz"
-    script("train_parser.py", "train", checkpoint, "--treebanks", tmp_path, "--words", 20_000)
-    script("train_parser.py", "export", checkpoint, model)
-    found = scores(tmp_path / "masc" / "train.trees", "--model", model, "--forms", "as given")
-    assert found == {"as given": [100, 100, 100]}
+    script("train_parser.py", "train", tmp_path / "a.pt", "--treebanks", tmp_path, "--words", 5000)
+    checkpoint = torch.load(tmp_path / "a.pt", weights_only=True)
+    for name, values in checkpoint["weights"].items():
+        if "weight" in name:
+            values *= 3  # so little training leaves the scores smaller than their rounding
+    network = Network(exported(checkpoint).weights)
+    trained = Model(len(checkpoint["tags"]), len(checkpoint["labels"])).eval()
+    trained.load_state_dict(checkpoint["weights"], strict=False)
+    trained.requires_grad_(False)
+
+    features = np.random.default_rng(1).integers(0, len(checkpoint["features"]), (60, len(SLOTS)))
+    words, layout = Words(network.embed(features), np.arange(60)), Layout([60])
+    stream, first, quick_scores = trained.first_layer(torch.from_numpy(words.vectors)[:, None])
+    span_scores = trained.span_scores(trained.upper_layers(stream, first)[1])
+    for ours, theirs in [
+        (network.quick_tag_scores(words, layout), quick_scores[:, 0]),
+        (network.span_scores(network.encode(words, layout), np.arange(61)[None]), span_scores),
+    ]:
+        assert (ours - theirs.numpy()).std() < 0.05 * ours.std()

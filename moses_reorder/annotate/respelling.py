@@ -1,4 +1,4 @@
-"""Moses's contractions and possessives, respelled as the treebanks have them."""
+"""Moses's tokens, respelled as the treebanks have them."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ class Respelled(NamedTuple):
 
 def respell(tokens: Sequence[str]) -> Respelled:
     """Read `don 't` as `do n't`. Moses cuts a curly apostrophe off alone: read `’ s` as `'s`."""
+    if tokens[-1].endswith("-") and tokens[-1][:-1].isalpha():  # "The court may-", before a list
+        tokens = [*tokens[:-1], tokens[-1][:-1]]
     if _SIGNS.isdisjoint(tokens):
         return Respelled(tokens, ())
     words: list[str] = []
