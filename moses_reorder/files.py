@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice, zip_longest
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from moses_reorder.errors import InputError
 
@@ -91,7 +91,7 @@ def read_parallel(paths: Sequence[Path]) -> Iterator[tuple[str, ...]]:
     return zip_lines([read_lines(path) for path in paths], [describe(path) for path in paths])
 
 
-def zip_lines(sides: Sequence[Iterable[str]], names: Sequence[str]) -> Iterator[tuple[str, ...]]:
+def zip_lines(sides: Sequence[Iterable[Any]], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """Like `zip`, but sides of unequal length are an error that names each with its count."""
     rows = zip_longest(*sides)
     for complete, row in enumerate(rows):

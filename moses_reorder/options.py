@@ -37,6 +37,20 @@ def positive_integer(text: str) -> int:
     return int(text)
 
 
+def whole_number(text: str) -> int:
+    return 0 if text == "0" else positive_integer(text)
+
+
+def add_jobs_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=positive_integer,
+        metavar="N",
+        help="worker processes (default: all cores, if the input is large)",
+    )
+
+
 def split_name(words: Sequence[str], names: Sequence[str]) -> tuple[str, Sequence[str]]:
     """Take a name off the front of a command line: `rules list` is registered as `rules.list`."""
     for length in (2, 1):
@@ -57,13 +71,7 @@ def build_filter(name: str, words: Sequence[str]) -> tuple[LineFilter, argparse.
     shared.add_argument(
         "-b", dest="unbuffered", action="store_true", help="answer each line before the next"
     )
-    shared.add_argument(
-        "-j",
-        "--jobs",
-        type=positive_integer,
-        metavar="N",
-        help="worker processes (default: all cores, if the input is large)",
-    )
+    add_jobs_option(shared)
     for flags, verb in ((("-i", "--input"), "read"), (("-o", "--output"), "write")):
         shared.add_argument(
             *flags, default=STANDARD_STREAM, metavar="FILE", help=f"{verb} FILE, which may be .gz"

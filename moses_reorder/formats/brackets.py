@@ -1,7 +1,8 @@
 """The bracketed string that rules rewrite: ` (ROOT (NP (DT the 0) (NN dog 1)))`.
 
 One space comes before every node, and words hold no brackets or spaces. After a word may come
-its identity: its position in the input, then `/N` if it lies behind N walls or zone edges.
+its identity: its position in the input, then a tab and N if it lies behind N walls or zone
+edges.
 """
 
 from __future__ import annotations
@@ -15,11 +16,13 @@ from moses_reorder.formats.penn import ROOT
 # Matching can take time in proportion to the square of this.
 MAX_NODES = 3000
 
-LEAF = re.compile(r" \(([^ ()]+) ([^ ()]+)(?: ([\d/]+))?\)")
+LEAF = re.compile(r" \(([^ ()]+) ([^ ()]+)(?: ([\d\t]+))?\)")
+# A leaf, the opening of a phrase, or its close.
+PARTS = re.compile(rf"{LEAF.pattern}| \(([^ ()]+)|\)")
 _EMPTY_NODE = re.compile(r" \([^ ()]+\)")
 _OPENINGS = re.compile(r" \([^ ]+ (?:\([^ ]+ )*")
-_SEGMENT = re.compile(r" \d+/(\d+)\)")
-_IDENTITY = re.compile(r"( [^ ()]+) [\d/]+\)")
+_SEGMENT = re.compile(r"\t(\d+)")
+_IDENTITY = re.compile(r"( [^ ()]+) [\d\t]+\)")
 
 
 class Leaves(NamedTuple):

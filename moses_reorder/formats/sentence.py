@@ -75,10 +75,19 @@ class Sentence:
     def _barrier_positions(self) -> list[int]:
         return [position for position, _ in self.markup.barriers] if self.markup else []
 
+    def _analysis(self) -> tuple[list[str], list[str]]:
+        length = len(self.words)
+        return self.frames or brackets.flat_frames(length), self.tags or [UNKNOWN] * length
+
+    def whole_tree(self) -> str:
+        """The analysis with one leaf for every word, and no identities."""
+        frames, tags = self._analysis()
+        words = self.spellings or map(hide_brackets, self.words)
+        return brackets.join_leaves(frames, map(brackets.leaf, tags, words))
+
     def bracket(self) -> str:
         """The string for rules to rewrite, with one leaf for each unit that can move."""
-        tags = self.tags or [UNKNOWN] * len(self.words)
-        frames = self.frames or brackets.flat_frames(len(self.words))
+        frames, tags = self._analysis()
         if self.markup is None and HYPHEN_SPLIT not in self.words:
             words = self.spellings or hide_brackets(" ".join(self.words)).split(" ")
             leaves = [f" ({tag} {words[i]} {i})" for i, tag in enumerate(tags)]
@@ -95,14 +104,14 @@ class Sentence:
             if not marked.isdisjoint(unit):
                 nouns = (i for i in reversed(unit) if tags[i].startswith("NN"))
                 head, word = next(nouns, unit.start), MARKED_SPAN
-            segment = f"/{bisect_right(barriers, unit.start)}" if barriers else ""
+            segment = f"\t{bisect_right(barriers, unit.start)}" if barriers else ""
             leaves[head] = brackets.leaf(tags[head], hide_brackets(word), f"{unit.start}{segment}")
         return brackets.prune(brackets.join_leaves(frames, leaves))
 
     def _positions(self, identity: str | None) -> range | list[int]:
         if not identity:
             return [INSERTED]
-        start = int(identity.partition("/")[0])
+        start = int(identity.partition("\t")[0])
         return range(start, self._unit_ends.get(start, start + 1))
 
     def read_back(self, tree: str) -> list[tuple[int, str, str]]:

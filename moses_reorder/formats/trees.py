@@ -31,7 +31,6 @@ _FAILED_PARSE = re.compile(
 _ROOT_NAMES = {"", ROOT, "TOP", "S1"}
 _TRACE = "-NONE-"
 _XML_PART = re.compile(r"""<tree\s+label\s*=\s*(["'])(.*?)\1\s*>|(</tree>)""", re.IGNORECASE)
-_BRACKETED_PART = re.compile(rf"{brackets.LEAF.pattern}| \(([^ ()]+)|\)")
 
 
 def read_trees(lines: list[str]) -> list[str]:
@@ -119,7 +118,7 @@ def read_xml_tree(line: str, number: int | None = None) -> str:
 
 def walk(tree: str) -> Iterator[tuple[str | None, str | None]]:
     """Yield (label, None) as a phrase opens, (tag, word) for a leaf, (None, None) at a close."""
-    for tag, word, _, label in _BRACKETED_PART.findall(tree):
+    for tag, word, _, label in brackets.PARTS.findall(tree):
         yield tag or label or None, word or None
 
 

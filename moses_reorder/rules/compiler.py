@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os.path
 from collections.abc import Sequence
 from itertools import count
 
@@ -156,8 +155,13 @@ def _has_choices_within(test: s.Test) -> bool:
     return isinstance(test, s.Sisters | s.Phrase | s.AllOf)
 
 
+def _shared_start(texts: Sequence[str]) -> str:
+    first, last = min(texts), max(texts)
+    return next(first[:size] for size in range(len(first), -1, -1) if last.startswith(first[:size]))
+
+
 def _alternatives(labels: Sequence[str]) -> str:
-    shared = os.path.commonprefix(list(labels))
+    shared = _shared_start(labels)
     endings = sorted({label[len(shared) :] for label in labels}, key=lambda e: (-len(e), e))
     choice = f"(?:{'|'.join(map(regex.escape, endings))})" if len(endings) > 1 else ""
     return f"{regex.escape(shared)}{choice}"
@@ -184,9 +188,9 @@ def _opening(test: s.Test) -> str:
         case s.Phrase((label,), children) if children[0].repetition in ("", "+"):
             return f" ({label}{_opening(children[0].test) or ' ('}"
         case s.Phrase(labels, _) if labels:
-            return os.path.commonprefix([f" ({label} (" for label in labels])
+            return _shared_start([f" ({label} (" for label in labels])
         case s.OneOf(tests):
-            return os.path.commonprefix(list(map(_opening, tests)))
+            return _shared_start(list(map(_opening, tests)))
         case s.AllOf(tests):
             return max(map(_opening, tests), key=len)
     return ""

@@ -135,7 +135,7 @@ class RegexPass:
         groups = [self._pattern.groupindex[group_name(name)] for name in names]
         place = names.index(self._rewrite.place)
         template = self._template(self._rewrite.replacement, escaped)
-        has_barriers = "/" in text and bool(brackets.segments_of(text))
+        has_barriers = bool(brackets.segments_of(text))
         edits = []
         for match in _without_sisters(self._matches(text, timeout)):
             spans = [match.span(group) for group in groups]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os.path
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -55,10 +55,15 @@ def load_pack(name: Path | Pack) -> Pack:
         from moses_reorder.rules.perl import script_pack
 
         return script_pack(path, "\n".join([*lines, ""]))
+    return parse_pack(lines, os.fspath(name), os.path.dirname(path))
+
+
+def parse_pack(lines: Sequence[str], name: str = "<rules>", folder: str = "") -> Pack:
+    """Read the lines of a rule file. Files that it includes are looked for in the folder."""
     reader = _Reader()
-    comment, examples = reader.read(path, os.fspath(name), lines)
+    comment, examples = reader.read(lines, name, folder)
     return Pack(
-        os.fspath(name),
+        name,
         tuple(reader.steps),
         reader.level(),
         frozenset(reader.labels),
@@ -94,10 +99,10 @@ class _Reader:
         self.labels_used: dict[str, tuple[s.Line, int]] = {}
         self.labels_made = {ROOT}
 
-    def read(self, path: str, name: str, lines: list[str]) -> tuple[str, list[Example]]:
+    def read(self, lines: Sequence[str], name: str, folder: str) -> tuple[str, list[Example]]:
         self.sources[name] = "\n".join(lines)
-        self.open_files.append(os.path.realpath(path))
-        file = _File(self, os.path.dirname(path))
+        self.open_files.append(os.path.realpath(os.path.join(folder, os.path.basename(name))))
+        file = _File(self, folder)
         for number, text in enumerate(lines, 1):
             file.read_line(s.Line(name, number, text))
         file.finish()
@@ -121,6 +126,7 @@ class _File:
         self._reader, self._folder = reader, folder
         self._draft: _Draft | None = None
         self._group: tuple[s.Line, Repeat] | None = None
+        self._own_classes: set[str] = set()
         self.examples: list[Example] = []
 
     def read_line(self, line: s.Line) -> None:
@@ -196,7 +202,7 @@ class _File:
             raise line.error(f"files include each other more than {MAX_INCLUDE_DEPTH} deep")
         shown = name if name.lower() in plugins.names("pack") else os.path.normpath(path)
         if shown not in self._reader.sources:
-            self._reader.read(path, shown, list(read_lines(path)))
+            self._reader.read(list(read_lines(path)), shown, os.path.dirname(path))
 
     def _labels(self, line: s.Line, offset: int) -> None:
         labels = _argument(line, offset).upper().split()
@@ -208,8 +214,9 @@ class _File:
         found = re.compile(r"@?([\w-]+)\s*=").match(line.text, offset)
         if not found:
             raise line.error("expected a name and =, as in: class noun = NN NNS", offset)
-        if found[1].lower() in self._reader.classes:
+        if found[1].lower() in self._own_classes:
             raise line.error(f"there is a class '{found[1]}' already", offset)
+        self._own_classes.add(found[1].lower())
         tests = self._parse(line, found.end(), Parser.tests)
         self._reader.classes[found[1].lower()] = s.one_of(tests)
 

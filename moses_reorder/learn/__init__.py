@@ -1,0 +1,1 @@
+"""Reordering rules, learned from a word-aligned corpus."""
