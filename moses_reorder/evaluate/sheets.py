@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import os
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from moses_reorder.errors import InputError
@@ -19,6 +20,9 @@ _ITEM, _SOURCE, _A, _B = "Item", "Source", "Translation A", "Translation B"
 _A_MARK, _B_MARK = "A is better", "B is better"
 _COLUMN_WIDTHS = {_ITEM: 12, _SOURCE: 48, _A: 48, _A_MARK: 13, _B: 48, _B_MARK: 13}
 
+_CHARACTERS_A_LINE = 46
+# In points.
+_LINE_HEIGHT, _MAX_ROW_HEIGHT = 15, 409
 _MAX_CELL_LENGTH = 32767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ITEM_NAME = re.compile(r"S\d+-[0-9A-F]{4}")
@@ -32,6 +36,7 @@ def write_sheet(comparison: Comparison, path: Path) -> None:
     """Write an .xlsx that holds nothing to tell the systems apart."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+    from openpyxl.worksheet.properties import PageSetupProperties
 
     book = Workbook()
     sheet = book.worksheets[0]
@@ -40,7 +45,7 @@ def write_sheet(comparison: Comparison, path: Path) -> None:
         sheet.append(row)
     header = sheet.max_row
     for letter, width in zip("ABCDEF", _COLUMN_WIDTHS.values(), strict=True):
-        sheet[f"{letter}{header}"].font = Font(bold=True)
+        sheet[f"{letter}{header}"].font = Font("Calibri", 11, bold=True)
         sheet.column_dimensions[letter].width = width
 
     for number, item in enumerate(comparison.items, header + 1):
@@ -59,8 +64,12 @@ def write_sheet(comparison: Comparison, path: Path) -> None:
             # Text, and still text after a rater has clicked in it, even if it starts with "=".
             cell.data_type, cell.number_format, cell.quotePrefix = "s", "@", True
             cell.alignment = Alignment(wrap_text=True, vertical="top")
+        # LibreOffice would not fit the row to its text.
+        lines = max(len(textwrap.wrap(text, _CHARACTERS_A_LINE)) for text in _texts(item).values())
+        sheet.row_dimensions[number].height = min(lines * _LINE_HEIGHT + 6, _MAX_ROW_HEIGHT)
     sheet.freeze_panes = f"A{header + 1}"
-    sheet.auto_filter.ref = f"A{header}:F{sheet.max_row}"
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     with open_output(path) as stream:
         book.save(stream)
 
