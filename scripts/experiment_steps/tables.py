@@ -28,6 +28,7 @@ def score(tests: dict[str, Corpus], outputs: Outputs) -> dict[str, Scores]:
             {system: read(files[name]) for system, files in outputs.items()},
             read(test.targets),
             tokenize="none",
+            lowercase=True,
         )
         for name, test in tests.items()
     }
