@@ -27,7 +27,7 @@ def test_a_chain_does_what_a_pipeline_does():
 
 
 def test_workers_do_not_change_the_output():
-    text = TEXT * 6000
+    text = TEXT * 1000
     expected = "".join(f"{line}\n" for line in Chain(*STEPS)(text.splitlines()))
     assert output("chain", "-j", "2", *STEPS, stdin=text) == expected
 

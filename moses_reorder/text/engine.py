@@ -14,17 +14,25 @@ from functools import cache, cached_property
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from types import SimpleNamespace
-from typing import Any
-
-import regex
+from typing import TYPE_CHECKING, Any
 
 from moses_reorder.errors import MosesReorderError
+
+if TYPE_CHECKING:
+    import regex
 
 # Each is the inside of a bracketed class.
 ALPHA = r"\p{Alphabetic}"
 ALNUM = ALPHA + r"\p{Nd}"
 MARK = r"\p{M}\p{Join_Control}"
 _PROPERTIES = {"IsAlpha": ALPHA, "IsAlnum": ALNUM, "IsLower": r"\p{Lowercase}"}
+
+
+@cache
+def _compile(pattern: str) -> regex.Pattern[str]:
+    import regex
+
+    return regex.compile(pattern)
 
 
 class Pattern:
@@ -35,11 +43,11 @@ class Pattern:
 
     @cached_property
     def sub(self) -> Callable[..., str]:
-        return regex.compile(self.pattern).sub
+        return _compile(self.pattern).sub
 
     @cached_property
     def search(self) -> Callable[[str], regex.Match[str] | None]:
-        return regex.compile(self.pattern).search
+        return _compile(self.pattern).search
 
 
 # How sacremoses writes a step: a pattern and its replacement.
@@ -57,13 +65,10 @@ class _Perluniprops:
         return _PROPERTIES.get(name, rf"\p{{{name.removeprefix('Is')}}}")
 
 
-@cache
-def _search(pattern: str) -> Callable[[str], regex.Match[str] | None]:
-    return regex.compile(pattern).search
-
-
 _STAND_INS = {
-    "re": SimpleNamespace(compile=Pattern, search=lambda pattern, text: _search(pattern)(text)),
+    "re": SimpleNamespace(
+        compile=Pattern, search=lambda pattern, text: _compile(pattern).search(text)
+    ),
     "sacremoses._data_perluniprops": SimpleNamespace(PERLUNIPROPS={}),
     "sacremoses.indic": SimpleNamespace(VIRAMAS="", NUKTAS=""),
     # Only sacremoses's own worker pool and XML helpers use these.

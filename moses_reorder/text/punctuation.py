@@ -70,10 +70,12 @@ class PunctuationNormalizer(TextFilter):
         two_apostrophes: str | re.Pattern[str] = re.compile(r"''(?![nN]\b)") if afrikaans else "''"
         yield from _BRACKETS_AND_STOPS
         if not self.penn:
-            yield from [("`", "'"), (two_apostrophes, ' " ')]
+            yield "`", "'"
+            yield two_apostrophes, ' " '
         yield from _DASHES_AND_DOUBLE_QUOTES
         if self.moses_exact:
-            yield from [(re.compile("([a-zA-Z])’([a-zA-Z])"), r"\1'\2"), ("’", '"')]
+            yield re.compile("([a-zA-Z])’([a-zA-Z])"), r"\1'\2"
+            yield "’", '"'
         yield from ((quote, "'") for quote in "‘‚’")
         yield two_apostrophes, '"'
         yield from _GUILLEMETS_AND_NO_BREAK_SPACES

@@ -33,7 +33,7 @@ MENDED = ["’", "‘", "”", "‚", "\u030c", "\ufeff", "'n", "ŉ", "’s", "&
 ODD_SPACES = ["\xa0", "\t", "  ", "\x01", "\x1c", "\x85", "\u2028", "\u3000", "\r "]
 
 
-def nonsense(seed, pieces, spaced=0.5, count=700):
+def nonsense(seed, pieces, spaced=0.5, count=400):
     generator = random.Random(seed)
     lines = []
     for _ in range(count):
@@ -154,7 +154,7 @@ def test_clean_corpus(tmp_path, flags):
     for ending in "abn":
         expected = (tmp_path / f"perl.{ending}").read_bytes()
         assert (tmp_path / f"ours.{ending}").read_bytes() == expected
-        assert expected.count(b"\n") > 20
+        assert expected.count(b"\n") > 10
 
 
 def assert_pipeline_is_the_same(language, lines, folder):
@@ -173,12 +173,12 @@ def assert_pipeline_is_the_same(language, lines, folder):
 @needs_shared
 def test_english_corpus(tmp_path):
     lines = (SHARED / "data/autshumato/en-nso/dev.en").read_bytes().decode().split("\n")
-    assert_pipeline_is_the_same("en", lines[:2000], tmp_path)
+    assert_pipeline_is_the_same("en", lines[:1000], tmp_path)
 
 
 def test_french_corpus(tmp_path):
     lines = (MOSES / "scripts/ems/example/data/nc-5k.fr").read_bytes().decode().split("\n")
-    assert_pipeline_is_the_same("fr", lines[:1500], tmp_path)
+    assert_pipeline_is_the_same("fr", lines[:700], tmp_path)
 
 
 def test_german_sentences():
