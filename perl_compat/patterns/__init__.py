@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 from functools import cached_property, lru_cache
-from typing import cast
 
 from perl_compat.patterns import measure, tree
 from perl_compat.patterns.captures import doubtful_groups
 from perl_compat.patterns.checks import check
-from perl_compat.patterns.engine import stdlib_source
+from perl_compat.patterns.engine import compile_fastest
 from perl_compat.patterns.parser import parse
 from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.writer import write
@@ -43,7 +42,7 @@ class Translation:
         self.check_groups(tree.groups_tested(pattern.nodes))
 
     def check_groups(self, numbers: Container[int] | None = None) -> None:
-        """Refuse if any of these groups (by default, of all) may hold another value than in Perl."""
+        """Refuse if any of these groups (by default, of all) may differ from Perl's."""
         for group, setting in self._doubtful_groups:
             if numbers is None or group.number in numbers:
                 construct = (
@@ -56,18 +55,13 @@ class Translation:
         """True only if it finds in many joined lines just what it finds in each of them."""
         return self._measures.line_local()
 
-    @cached_property
-    def stdlib_source(self) -> str | None:
-        """For `re.compile`, where that is certain to mean the same."""
-        return stdlib_source(self._measures)
-
     def compile(self) -> re.Pattern[str]:
-        """A compiled pattern of `re` or of `regex`. Use only what the two have in common."""
-        if self.stdlib_source is not None:
-            return re.compile(self.stdlib_source)
-        import regex
+        """A tuned pattern of `re` or of `regex`. Use only what the two have in common."""
+        return self._compiled
 
-        return cast("re.Pattern[str]", regex.compile(self.source))
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return compile_fastest(self._measures, needs_text=bool(self.required))
 
 
 def translate(
@@ -87,4 +81,7 @@ def translate(
 
 @lru_cache(maxsize=1024)
 def _translate(pattern: str, flags: str, unicode: bool) -> Translation:
-    return Translation(parse(pattern, flags, unicode))
+    try:
+        return Translation(parse(pattern, flags, unicode))
+    except RecursionError:  # nesting has a limit, but a group may call one that calls another
+        raise refusal("a chain of calls or groups too deep for Python's stack", 1) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from perl_compat.errors import PerlSyntaxError
 from perl_compat.patterns import tree
 from perl_compat.patterns.charsets import set_of
+from perl_compat.patterns.folding import LONGEST_OVERLAP, has_long_overlap
 from perl_compat.patterns.measure import EVERYTHING, Measures
 from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.tree import Node, Place
@@ -13,12 +14,14 @@ _STARTS = (Place.START, Place.LINE_START)
 _ENDS = (Place.END, Place.END_OR_LAST_NEWLINE)
 _CRLF = set_of("\r\n").outline()
 _LONGEST_LOOKBEHIND = 255
-# `regex` writes out the turns that a repeat must make, so (?:a{999}){999} fills memory.
+# `regex` writes out a repeat's required turns and one more, so (?:a{999}){999} fills memory.
 _LARGEST_UNROLLED = 200_000
 
 
 def check(measures: Measures) -> None:
     pattern = measures.pattern
+    for text in filter(has_long_overlap, pattern.nodes):  # before anything spells it out
+        raise refusal(f"s or f more than {LONGEST_OVERLAP} times in a row under /i", text.column)
     for node in pattern.nodes:
         if construct := _fault(node, measures):
             raise refusal(construct, node.column)
@@ -35,7 +38,7 @@ def check(measures: Measures) -> None:
     if pattern.uses_pos:
         _check_pos(pattern.root, measures)
     if _unrolled_size(pattern.root) > _LARGEST_UNROLLED + len(pattern.nodes):
-        raise refusal(f"counts that multiply to more than {_LARGEST_UNROLLED:,}", 1)
+        raise refusal(f"repeats that multiply to more than {_LARGEST_UNROLLED:,} items", 1)
 
 
 def _fault(node: Node, measures: Measures) -> str | None:
@@ -50,8 +53,8 @@ def _fault(node: Node, measures: Measures) -> str | None:
                 return "an atomic group, possessive repeat or condition inside a lookbehind"
             if node.body.holds(tree.LineBreak):
                 return "\\R inside a lookbehind"
-        case tree.Conditional() if node.test.holds(tree.Group):
-            return "a capture group inside the test of a condition"
+        case tree.Conditional() if node.test.holds(tree.Group, tree.Conditional):
+            return "a capture group or a condition inside the test of a condition"
         case tree.Atomic() if node.body.holds(tree.Keep):
             return "\\K inside an atomic group"
         case tree.Repeat():
@@ -92,13 +95,14 @@ def _is_choice(node: Node) -> bool:
 
 def _unrolled_size(node: Node) -> int:
     size = sum(map(_unrolled_size, node.children)) or 1
-    return size * max(node.least, 1) if isinstance(node, tree.Repeat) else size
+    return size * (node.least + 1) if isinstance(node, tree.Repeat) else size
 
 
 def _check_recursion(measures: Measures) -> None:
     pattern = measures.pattern
     for call in (node for node in pattern.nodes if isinstance(node, tree.Call)):
         callee = pattern.callee(call)
+        measures.width(call)  # overflows the stack now, if it ever will
         if len(pattern.groups.get(call.numbers[0], ())) > 1:
             raise refusal("recursion into a group number that (?|...) shares", call.column)
         if callee.holds(tree.Keep, tree.Verb):

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from typing import cast
+
 from perl_compat.patterns import tree
 from perl_compat.patterns.measure import Measures
 from perl_compat.patterns.tree import Node, Place
+from perl_compat.patterns.tuning import first_item, tuned
 from perl_compat.patterns.writer import write
 
 
-def stdlib_source(measures: Measures) -> str | None:
-    """Source for `re`, if it is certain to mean the same there."""
-    if not all(_is_plain(node, measures) for node in measures.pattern.nodes):
-        return None
-    return write(measures.pattern, for_stdlib=True)
+def compile_fastest(measures: Measures, needs_text: bool) -> re.Pattern[str]:
+    pattern = tuned(measures)
+    # `regex` scans ahead for a needed text wherever it stands, and `re` only at the start.
+    opening = first_item(pattern.root)
+    opens_well = (isinstance(opening, tree.Text) and opening.folding is tree.Folding.NONE) or (
+        isinstance(opening, tree.Anchor) and opening.place is Place.START
+    )
+    if (opens_well or not needs_text) and all(_is_plain(node, measures) for node in pattern.nodes):
+        return re.compile(write(pattern, for_stdlib=True))
+    import regex
+
+    return cast("re.Pattern[str]", regex.compile(write(pattern)))
 
 
 def _is_plain(node: Node, measures: Measures) -> bool:
+    """Whether `re` is certain to treat it as `regex` does."""
     match node:
         case tree.Chars():
             return not node.chars.members

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from perl_compat.patterns.charsets import CharSet, Ranges, from_hex, set_of, union
@@ -19,6 +19,7 @@ _CASED_BLOCKS = from_hex(
 )
 _SEPARATE_FOLDS = {"ß": "ſſ", "ẞ": "ſſ", "ﬅ": "ﬆ"}
 _LONGEST_FOLD = 3
+LONGEST_OVERLAP = 24
 
 
 def fold(character: str, folding: Folding) -> str:
@@ -64,7 +65,9 @@ def join_texts(items: Iterable[Node]) -> list[Node]:
         if folding is None:
             joined += run
         else:
-            joined.append(Text("".join(n.text for n in run if isinstance(n, Text)), folding))
+            texts = [node for node in run if isinstance(node, Text)]
+            joined.append(Text("".join(node.text for node in texts), folding))
+            joined[-1].column = texts[0].column
     return joined
 
 
@@ -72,12 +75,37 @@ def _folding_of(node: Node) -> Folding | None:
     return node.folding if isinstance(node, Text) else None
 
 
+def fold_text(text: str, folding: Folding) -> str:
+    return "".join(fold(character, folding) for character in text)
+
+
+def splits_after_first(folded: str, folding: Folding) -> bool:
+    """Whether no one character's fold spans its first two letters."""
+    return folding is Folding.NONE or not _spans(folded, 1, _spellings(folding))
+
+
+def first_letters(letter: str, folding: Folding) -> CharSet:
+    """The characters whose fold starts with `letter`."""
+    table = _spellings(folding)
+    return set_of(letter + "".join(table[folded] for folded in table if folded[0] == letter))
+
+
+def has_long_overlap(node: Node) -> bool:
+    """Whether it has a run such as `ssss`, with too many spellings (`ßß`, `sßs`) to write out."""
+    if not isinstance(node, Text) or node.folding in (Folding.NONE, Folding.ASCII):
+        return False
+    folded = node.text.casefold()
+    return any(letter * (LONGEST_OVERLAP + 1) in folded for letter in "sf")
+
+
 def spell_out(text: Text) -> Node:
     """The same text with no folding left."""
-    if text.folding is Folding.NONE:
-        return text
-    folded = "".join(fold(character, text.folding) for character in text.text)
-    return _spell(folded, _spellings(text.folding))
+    return text if text.folding is Folding.NONE else _spell_text(text.text, text.folding)
+
+
+@lru_cache(maxsize=1 << 16)
+def _spell_text(text: str, folding: Folding) -> Node:
+    return _spell(fold_text(text, folding), _spellings(folding))
 
 
 def _spell(folded: str, table: dict[str, str]) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from unicodedata import combining
 
 from perl_compat.patterns import tree
@@ -15,6 +16,7 @@ from perl_compat.patterns.charsets import (
     complement,
 )
 from perl_compat.patterns.folding import spell_out
+from perl_compat.patterns.measure import Measures
 from perl_compat.patterns.properties import ASCII_CLASSES, UNICODE_SPACE
 from perl_compat.patterns.scanner import refusal
 from perl_compat.patterns.tree import Folding, Node, Pattern, Place
@@ -36,6 +38,15 @@ _WORD = "[0-9A-Z_a-z]"
 _ASCII_BOUNDARY = f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))"
 _FEW_RANGES = 4
 _NEVER = "(?!)"
+# Unicode 14's cluster. The \X of `regex` also joins Indic conjuncts, as later versions do.
+_GRAPHEME = re.sub(
+    r"<(\w+)>",
+    r"\\p{GCB=\1}",
+    r"(?>\r\n|[<Control>\r\n]|<Prepend>*"
+    r"(?:<L>*(?:<V>+|<LV><V>*|<LVT>)<T>*|<L>+|<T>+|<RI><RI>"
+    r"|\p{ExtPict}(?:<Extend>*<ZWJ>\p{ExtPict})*|[^<Control>\r\n])"
+    r"[<Extend><ZWJ><SpacingMark>]*)",
+)
 
 
 def write(pattern: Pattern, for_stdlib: bool = False) -> str:
@@ -45,10 +56,11 @@ def write(pattern: Pattern, for_stdlib: bool = False) -> str:
 class _Writer:
     def __init__(self, pattern: Pattern, for_stdlib: bool) -> None:
         self.pattern = pattern
+        self.measures = Measures(pattern)
         self.version_1 = any(map(_refers_to_itself, pattern.nodes))
         self.verbs = 0
         self.uses_ascii_flag = False
-        # The ASCII flag holds for a whole pattern, so it is only an option if nothing needs Unicode.
+        # The ASCII flag holds for a whole pattern, so it serves only if nothing needs Unicode.
         self.ascii = not any(map(_needs_unicode, pattern.nodes))
         named = {ASCII_CLASSES[name]: escape for name, escape in _ASCII_ESCAPES.items()}
         if not self.ascii:
@@ -77,7 +89,7 @@ class _Writer:
             case tree.Chars():
                 return self._chars(node.chars)
             case tree.Sequence():
-                return "".join(map(self._write, node.items))
+                return "".join(map(self._item, node.items, [*node.items[1:], None]))
             case tree.BranchReset():
                 return f"(?|{'|'.join(map(self._write, node.items))})"
             case tree.Alternation():
@@ -104,7 +116,13 @@ class _Writer:
                 return f"(?(DEFINE){self._write(node.body)})"
             case tree.Verb():
                 return self._verb(node)
-        return {tree.Keep: r"\K", tree.Grapheme: r"\X", tree.Fail: _NEVER}[type(node)]
+        return {tree.Keep: r"\K", tree.Grapheme: _GRAPHEME, tree.Fail: _NEVER}[type(node)]
+
+    def _item(self, node: Node, following: Node | None) -> str:
+        is_line_start = isinstance(node, tree.Anchor) and node.place is Place.LINE_START
+        if is_line_start and following and not self.measures.nullable(following):
+            return "(?m:^)"
+        return self._write(node)
 
     def _repeat(self, node: tree.Repeat) -> str:
         body = self._write(node.body)
