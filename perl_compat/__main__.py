@@ -1,0 +1,3 @@
+from perl_compat.cli import main
+
+raise SystemExit(main())
