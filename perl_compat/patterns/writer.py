@@ -36,6 +36,7 @@ _QUANTIFIERS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
 _ASCII_ESCAPES = {"digit": r"\d", "space": r"\s", "word": r"\w"}
 _WORD = "[0-9A-Z_a-z]"
 _ASCII_BOUNDARY = f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))"
+_SINGLE_ITEMS = (tree.Chars, tree.Group, tree.Alternation, tree.Atomic)
 _FEW_RANGES = 4
 _NEVER = "(?!)"
 # Unicode 14's cluster. The \X of `regex` also joins Indic conjuncts, as later versions do.
@@ -127,7 +128,7 @@ class _Writer:
     def _repeat(self, node: tree.Repeat) -> str:
         body = self._write(node.body)
         is_letter = isinstance(node.body, tree.Text) and len(body.removeprefix("\\")) == 1
-        if not is_letter and not isinstance(node.body, (tree.Chars, tree.Group, tree.Alternation)):
+        if not is_letter and not isinstance(node.body, _SINGLE_ITEMS):
             body = f"(?:{body})"
         most = "" if node.most is None else node.most
         counts = f"{{{most}}}" if node.least == most else f"{{{node.least},{most}}}"

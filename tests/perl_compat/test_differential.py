@@ -13,7 +13,8 @@ import pytest
 import regex
 from support import execute, needs_perl
 
-from perl_compat.errors import PerlSyntaxError, UnsupportedError
+from perl_compat import compile_substitution
+from perl_compat.errors import PerlRuntimeError, PerlSyntaxError, UnsupportedError
 from perl_compat.patterns import translate
 
 pytestmark = needs_perl
@@ -241,3 +242,70 @@ def test_patterns_match_as_in_perl(kind):
             faults.append((case[:3], fault))
     assert faults == []
     assert compared > CASES / 5
+
+
+SUBSTITUTE = r"""
+while (<STDIN>) {
+    chomp;
+    my ($unicode, $code, @subjects) = read_case($_);
+    print eval {
+        my $run = eval "sub { $code }" or die;
+        for (@subjects) {
+            "" =~ /()/;  # forget the last subject's groups
+            $run->();
+            utf8::encode($_) if $unicode;
+        }
+        "[" . join(",", map { '"' . unpack("H*", $_) . '"' } @subjects) . "]";
+    } // failure(), "\n";
+}
+"""
+# `$` stands in a group, since Perl would read `$a` as a variable.
+SEARCHES = Generator(
+    "aabB é\n1ß",
+    r"a a b B . \w \W \s \d (?:é) [ab] \b ^ (?:$) \K \G (?<n>\w) (.)",
+    "(%) (%) (?:%) (?=%)",
+    ("g", "g", "g", "", "gi", "gm", "gs", "ga", "gn"),
+    depth=1,
+)
+CASE_CHANGES = r"\U$&\E \L$1\E \u$& \l$1 \u\L$&\E \Q$&\E \Ua$2\E"
+REPLACEMENTS = rf"x - é \n \t \\ \$ \/ \x41 $1 $2 ${{1}}0 $& $` $' $+{{n}} \1 <$+> {CASE_CHANGES}"
+
+
+def substitution_case(rng):
+    unicode, pattern, flags, *subjects = SEARCHES.case(rng)
+    pieces = rng.choices(REPLACEMENTS.split(), k=rng.randrange(4))
+    texts = [f"s/{pattern}/{rng.choice(' ,').join(pieces)}/{flags}", *subjects]
+    return unicode, *(text if unicode else text.encode().decode("latin-1") for text in texts)
+
+
+def substitution_difference(case, expected):
+    unicode, *texts = case
+    code, *subjects = (text if unicode else text.encode("latin-1").decode() for text in texts)
+    try:
+        substitution = compile_substitution(code, utf8=unicode)
+    except PerlSyntaxError as error:
+        return None if expected is None else str(error)
+    if expected is None:
+        return "Perl rejects it"
+    for subject, result in zip(subjects, expected, strict=True):
+        perls = ours = "not UTF-8"
+        with suppress(UnicodeDecodeError):
+            perls = bytes.fromhex(result).decode()
+        with suppress(PerlRuntimeError):
+            ours = substitution.apply(subject)
+        if ours != perls:
+            return f"on {subject!r}: {ours!r}, but Perl has {perls!r}"
+    return None
+
+
+def test_substitutions_give_what_perl_gives():
+    rng = random.Random(f"{SEED} substitutions")
+    cases = [substitution_case(rng) for _ in range(CASES * 2)]
+    faults, compared = [], 0
+    for case, expected in ask_perl(SUBSTITUTE, cases):
+        with suppress(UnsupportedError):
+            if fault := substitution_difference(case, expected):
+                faults.append((case[:2], fault))
+            compared += expected is not None
+    assert faults == []
+    assert compared > CASES
