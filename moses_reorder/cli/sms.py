@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import chain
 
 from moses_reorder.cli.report import print_notes
-from moses_reorder.errors import InputError
+from moses_reorder.errors import InputError, UsageError
 from moses_reorder.files import describe, read_lines, read_parallel
 from moses_reorder.plugins import Command
 from moses_reorder.stream import Notes
@@ -38,11 +38,13 @@ class SmsTrain(Command):
 
     def run(self, arguments: Namespace) -> None:
         from moses_reorder.sms.align import align_lines
-        from moses_reorder.sms.pairs import read_norm
+        from moses_reorder.sms.pairs import is_norm_name, read_norm
         from moses_reorder.sms.train import train_aligned
 
         notes: Notes = Counter()
         if arguments.clean:
+            if is_norm_name(arguments.raw):
+                raise UsageError("a .norm file holds both sides: give it alone, without CLEAN")
             messages = align_lines(read_parallel([arguments.raw, arguments.clean]), notes)
         else:
             try:

@@ -26,14 +26,16 @@ _SHAPES |= {(1, n): 0.2 * (n - 1) for n in (2, 3, 4, 5)} | {(n, 1): 0.3 * (n - 1
 _JUDGED_FROM_TOKENS = 5
 _LEAST_LIKENESS = 0.35
 
+# When the clean side adds one of these, it belongs to the word before.
+_CLOSING_SIGNS = set(",.!?:;)")
+
 _Counts = Counter[tuple[str, str]]
 
 
 def align_lines(pairs: Iterable[tuple[str, ...]], notes: Notes | None = None) -> list[Message]:
     """Align (raw line, clean line) pairs. `notes` counts the pairs that are left out."""
     usable = _usable(pairs, Counter() if notes is None else notes)
-    nothing: _Counts = Counter()
-    first = [_align(raw, clean, nothing) for raw, clean in usable]
+    first = [_align(raw, clean, Counter()) for raw, clean in usable]
     counts = Counter(
         (fold(" ".join(raw)), fold(clean)) for message in first for raw, clean in message
     )
@@ -87,6 +89,8 @@ def _cuts(raw: list[str], clean: list[str], counts: _Counts) -> Iterator[tuple[i
 
 
 def _cut_gap(raw: list[str], clean: list[str], counts: _Counts) -> list[tuple[int, int]]:
+    if raw and raw[0][0].isalnum() and len(clean) > 1 and clean[0] in _CLOSING_SIGNS:
+        return [(0, 1), *((i, j + 1) for i, j in _cut_gap(raw, clean[1:], counts))]
     if len(raw) == 1:
         return [(1, len(clean))]
     best = {(0, 0): (0.0, (0, 0))}

@@ -107,7 +107,8 @@ class Recaser:
         if not text[0].isalpha() or is_verbatim(text) or is_name:
             return options
         for form in (lower, _capitalize(lower), *counts):
-            if form in options or form.lower() != lower:
+            # A replacement may also take the clean side's own apostrophes and accents.
+            if form in options or not (form.lower() == lower or (replaced and form in counts)):
                 continue
             change = f"{shape}>{_shape(form)}"
             inside = place == "inside"

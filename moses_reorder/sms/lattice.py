@@ -22,7 +22,7 @@ from moses_reorder.sms.tokens import (
 )
 
 # Context hardly ever saves an option that is this far behind without it.
-_MARGIN = 5.0
+_MARGIN = 3.5
 _CACHED_WORDS = 1 << 16
 
 
@@ -47,24 +47,19 @@ class Lattice(NamedTuple):
         if arc.option is None:
             return {}
         text, kind, _ = arc.option
-        word, before, after = (
-            self.words[start],
-            self.words[start - 1],
-            self.words[start + arc.length],
-        )
         group = "listed" if kind == "listed" else "guess"
         features = {
             f"{group} noisy message": self.noisy_share * 4,
             f"{group} unknown message": self.unknown_share * 4,
-            f"={group} after {before}": 1.0,
-            f"={group} before {after}": 1.0,
         }
         if self.tokens[start][0].isupper():
             features[f"{group} capital"] = 1.0
         if kind == "listed":
-            features[f"={before} ({word}>{text})"] = 1.0
-            features[f"=({word}>{text}) {after}"] = 1.0
-            features[f"=({word}>{text}) -{after[-2:]}"] = 1.0
+            change = f"({self.words[start]}>{text})"
+            before, after = self.words[start - 1], self.words[start + arc.length]
+            features[f"={before} ()"] = features[f"=() {after}"] = 1.0
+            features[f"={before} {change}"] = features[f"={change} {after}"] = 1.0
+            features[f"={change} -{after[-2:]}"] = 1.0
         return features
 
 

@@ -11,8 +11,8 @@ Weights = Mapping[str, float]
 
 # A feature named with this mark is about particular words or letters, and overfits sooner.
 LEXICAL = "="
-_PENALTY = 0.5
-_LEXICAL_PENALTY = 1.5
+_PENALTY = 0.3
+_LEXICAL_PENALTY = 3.0
 _ITERATIONS = 120
 
 

@@ -6,9 +6,8 @@ import json
 import zlib
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 from zipfile import BadZipFile
-
-import numpy as np
 
 from moses_reorder.errors import InputError
 from moses_reorder.files import Path, describe, open_input, open_output
@@ -18,6 +17,7 @@ from moses_reorder.sms.tables import Tables
 
 FORMAT = "moses-reorder sms model"
 VERSION = 1
+_DAMAGE = (AttributeError, BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error)
 _PLAIN_TABLES = ("translations", "rewritten_capitals", "rules")
 _NGRAM_MODELS = ("words", "letters", "extra_words")
 
@@ -31,9 +31,11 @@ class SmsModel:
     case_weights: dict[str, float]
 
     def save(self, path: Path) -> None:
-        header = {"format": FORMAT, "version": VERSION, **vars(self)}
+        import numpy as np
+
+        header: dict[str, object] = {"format": FORMAT, "version": VERSION, **vars(self)}
         header["tables"] = tables = {name: getattr(self.tables, name) for name in _PLAIN_TABLES}
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name in _NGRAM_MODELS:
             model: NgramModel = getattr(self.tables, name)
             tables[name] = {"symbols": model.symbols, "order": model.order}
@@ -46,6 +48,8 @@ class SmsModel:
 
     @classmethod
     def load(cls, path: Path) -> SmsModel:
+        import numpy as np
+
         with open_input(path) as stream:
             content = BytesIO(stream.read())
         try:
@@ -61,6 +65,6 @@ class SmsModel:
                 arrays = {key.partition(".")[2]: archive[key] for key in keys}
                 tables[name] = NgramModel(**tables[name], arrays=arrays)
             return cls(Tables(**tables), **header)
-        except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error):
+        except _DAMAGE:
             problem = "not a whole model from 'moses-reorder sms train'"
             raise InputError(problem, file=describe(path)) from None

@@ -6,16 +6,16 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # Pads both ends of a sequence; no token is a space.
 EDGE = " "
 _DISCOUNT = 0.8
 
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = Mapping[str, "NDArray[Any]"]
 
 
 class NgramModel:
@@ -47,7 +47,7 @@ class NgramModel:
         for sequence in sequences:
             stream.extend([numbers.setdefault(symbol, len(numbers)) for symbol in sequence])
             stream.extend(padding)
-        return cls(list(numbers), order, _estimate(np.array(stream), len(numbers), order))
+        return cls(list(numbers), order, _estimate(stream, len(numbers), order))
 
     def log_probability(self, gram: Sequence[str]) -> float:
         """Of the last symbol after the others."""
@@ -82,7 +82,10 @@ def _find(keys: Sequence[int], key: int) -> int:
     return place if place < len(keys) and keys[place] == key else -1
 
 
-def _estimate(stream: NDArray[np.int64], size: int, order: int) -> Arrays:
+def _estimate(symbols: Sequence[int], size: int, order: int) -> Arrays:
+    import numpy as np
+
+    stream = np.array(symbols)
     arrays: dict[str, NDArray[Any]] = {"counts": np.bincount(stream, minlength=size)}
     nodes, contexts = stream, {}
     for n in range(2, order + 1):

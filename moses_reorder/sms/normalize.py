@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import chain
 
 from moses_reorder.errors import UsageError, unknown_name
 from moses_reorder.files import Path
 from moses_reorder.sms.casing import Piece, Recaser, carry_case
 from moses_reorder.sms.lattice import LatticeBuilder
 from moses_reorder.sms.model import SmsModel
-from moses_reorder.sms.pairs import norm_blocks
+from moses_reorder.sms.pairs import is_norm_name, norm_blocks
 from moses_reorder.sms.search import BeamSearch
 from moses_reorder.sms.tokens import Span, find_tokens, fold, is_shouted
 from moses_reorder.stream import LineFilter, Notes
@@ -55,15 +56,12 @@ class SmsNormalizer(LineFilter):
     def process(self, lines: list[str], notes: Notes) -> list[str]:
         return [self._normalize_line(line) for line in lines]
 
-    def process_stream(self, lines: Iterator[str], notes: Notes) -> Iterator[str]:
-        if not self.keeps_state:
-            yield from map(self._normalize_line, lines)
-            return
-        for rows in norm_blocks(lines, labelled=False):
+    def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:
+        """Filter the `.norm` form, a message at a time."""
+        for rows in norm_blocks(chain.from_iterable(batches), labelled=False):
             tokens = [raw for raw, _ in rows]
-            if not tokens:
-                yield ""
-            yield from map("\t".join, zip(tokens, self.normalize_tokens(tokens), strict=True))
+            pairs = zip(tokens, self.normalize_tokens(tokens), strict=True)
+            yield list(map("\t".join, pairs)) or [""]
 
     def _phrases(self, tokens: list[str]) -> list[tuple[int, str]]:
         """How many tokens each phrase covers, and its clean text."""
@@ -82,25 +80,16 @@ class SmsNormalizer(LineFilter):
         spans = self._spans(line)
         if not spans:
             return line
+        tokens = [line[start:end] for start, end in spans]
         parts: list[str] = []
         position = done = 0
-        gap = ""
-        for length, text in self._phrases([line[start:end] for start, end in spans]):
+        for length, text in self._phrases(tokens):
             start, end = spans[position][0], spans[position + length - 1][1]
-            after_dropped, gap_here = gap, line[done:start]
-            if text:
-                if not parts:
-                    gap_here = line[: spans[0][0]]
-                elif (
-                    not gap_here
-                    and text[0].isalnum()
-                    and (after_dropped or parts[-1][-1].isalnum())
-                ):
-                    gap_here = after_dropped or " "
-                parts += [gap_here, text]
-            gap = "" if text else gap or gap_here
-            position, done = position + length, end
-        return "".join(parts) + line[done:]
+            if text != tokens[position] or length > 1:
+                parts += [line[done:start], text]
+                done = end
+            position += length
+        return _splice([*parts, line[done:]])
 
     def _spans(self, line: str) -> list[Span]:
         """The tokens; those that touch stay together if the model knows them so, as in "w/"."""
@@ -124,5 +113,22 @@ class SmsNormalizer(LineFilter):
 
     @classmethod
     def from_arguments(cls, arguments: Namespace) -> SmsNormalizer:
-        named_norm = arguments.input.lower().removesuffix(".gz").endswith(".norm")
-        return cls(arguments.model, arguments.input_format or ("norm" if named_norm else "text"))
+        by_name = "norm" if is_norm_name(arguments.input) else "text"
+        return cls(arguments.model, arguments.input_format or by_name)
+
+
+def _splice(parts: list[str]) -> str:
+    """Join kept text and replacements, which alternate, with no hole or collision."""
+    line = [parts[0]] if parts[0] else []
+    for text, kept in zip(parts[1::2], parts[2::2], strict=True):
+        # A dropped word takes one of the spaces beside it along.
+        if not text and (not line or line[-1][-1].isspace()):
+            if kept[:1].isspace():
+                kept = kept.lstrip()
+            elif line and not kept[:1].isalnum():
+                line[-1:] = filter(None, [line[-1].rstrip()])
+        for piece in filter(None, (text, kept)):
+            if line and line[-1][-1].isalnum() and piece[0].isalnum():
+                line.append(" ")
+            line.append(piece)
+    return "".join(line)

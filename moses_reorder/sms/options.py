@@ -29,12 +29,18 @@ from moses_reorder.sms.tokens import is_spelled
 PRIOR = {"listed odds": 1.0, "listed share": 1.0, "guess": -2.0, "guess edits": 0.5, "join": -3.0}
 
 _MAX_LISTED = 6
-_MAX_KNOWN_GUESSES = 4
+# Guesses are ranked roughly, by edits and frequency, and only the best get their features.
+_RANK_MARGIN = 3.0
+_MAX_KNOWN_GUESSES = 3
 _MAX_NOVEL_GUESSES = 2
-_LEAST_NOVEL = log(0.02)
+_LEAST_NOVEL = log(0.04)
 # A word seen this often in clean text is never respelled.
 _CLEAN_IN_PAIRS = 2
 _CLEAN_IN_EXTRA = 10
+# Nor is one whose own translations were seen this often.
+_WELL_LISTED = 4
+# Only words this frequent are looked for behind a slip that the pairs never showed.
+_COMMON_IN_EXTRA = 20
 
 
 class Option(NamedTuple):
@@ -44,6 +50,12 @@ class Option(NamedTuple):
 
 
 class _Guess(NamedTuple):
+    """A respelling. Its kind says what the edits led to.
+
+    known: a word of clean text. chained: a raw word, which is then translated. split: several
+    words. slip: a common word, by an edit that was never seen. novel: no known word.
+    """
+
     rank: float
     text: str
     kind: str
@@ -66,12 +78,13 @@ class Proposer:
         self._as_target = Counter(
             clean for raw, counts in tables.translations.items() for clean in counts if clean != raw
         )
+        self._alphabet = set("".join(tables.translations))
         self.vocabulary = self._in_pairs.keys() | self._in_extra.keys()
 
     @cached_property
     def _neighbours(self) -> Neighbours:
-        common = [word for word, count in self._in_pairs.items() if count >= 2]
-        common += [word for word, count in self._in_extra.items() if count >= 20]
+        common = [word for word, count in self._in_pairs.items() if count >= _CLEAN_IN_PAIRS]
+        common += [word for word, count in self._in_extra.items() if count >= _COMMON_IN_EXTRA]
         return Neighbours(w for w in dict.fromkeys(common) if 3 < len(w) < 20 and w.isalpha())
 
     def listed(self, raw: str) -> list[Option]:
@@ -111,15 +124,18 @@ class Proposer:
         if (
             self._in_pairs.get(raw, 0) >= _CLEAN_IN_PAIRS
             or self._in_extra.get(raw, 0) >= _CLEAN_IN_EXTRA
-            or sum(self._tables.translations.get(raw, {}).values()) > 3
+            or sum(self._tables.translations.get(raw, {}).values()) >= _WELL_LISTED
             or not 1 < len(unstretch(raw)) <= MAX_WORD_LETTERS
             or not is_spelled(raw)
+            or not self._alphabet.issuperset(raw)
         ):
             return []
         taken = {raw, *self._tables.translations.get(raw, ())}
         room = {True: _MAX_NOVEL_GUESSES, False: _MAX_KNOWN_GUESSES}
-        chosen = []
+        chosen: list[_Guess] = []
         for guess in sorted(self._guesses(raw), reverse=True):
+            if chosen and guess.rank < chosen[0].rank - _RANK_MARGIN:
+                break
             if guess.text not in taken and room[guess.kind == "novel"]:
                 room[guess.kind == "novel"] -= 1
                 taken.add(guess.text)
@@ -131,7 +147,8 @@ class Proposer:
 
     def _guesses(self, raw: str) -> Iterator[_Guess]:
         known, usual_changes = self.vocabulary, self.usual_changes
-        for text, (weight, edits) in respell(raw, self._tables.rules).items():
+        only_letters = not any(map(str.isdigit, raw))
+        for text, weight, edits in respell(raw, self._tables.rules):
             if text in usual_changes:
                 yield self._guess(usual_changes[text], "chained", weight - 1, edits)
             if text in known:
@@ -139,14 +156,13 @@ class Proposer:
             elif " " in text:
                 if known.issuperset(text.split(" ")):
                     yield self._guess(text, "split", weight, edits)
-            elif weight >= _LEAST_NOVEL and text:
-                yield _Guess(weight - 3, text, "novel", weight, edits)
-        if len(raw) > 3 and unstretch(raw) == raw:
+            elif weight >= _LEAST_NOVEL and text and only_letters:
+                yield _Guess(weight - 1.5, text, "novel", weight, edits)
+        if len(raw) > 3 and only_letters and unstretch(raw) == raw:
             for text, edit in self._neighbours(raw):
                 yield self._guess(text, "slip", edit[0], (edit,))
-            for first, second, edit in splits(raw):
-                if first in self._in_pairs and second in self._in_pairs:
-                    yield self._guess(f"{first} {second}", "split", edit[0], (edit,))
+            for text, edit in splits(raw, self._in_pairs):
+                yield self._guess(text, "split", edit[0], (edit,))
 
     def _guess(self, text: str, kind: str, weight: float, edits: tuple[Edit, ...]) -> _Guess:
         in_pairs, in_extra = self._log_counts(text)
@@ -195,12 +211,17 @@ class Proposer:
             features[f"{kind} stretched"] = 1.0
         elif kind in ("novel", "known", "slip"):
             features[f"{kind} letters"] = (self._spelling_score(text) - raw_letters) / 3
+        if kind == "split":
+            parts = text.split(" ")
+            features[f"split shortest {min(*map(len, parts), 4)}"] = 1.0
+            features[f"=split first {parts[0]}"] = features[f"=split last {parts[-1]}"] = 1.0
         word = marked(plain)
         for _, start, end, new in edits:
             change = f"{word[start:end]}>{new}"
             before, after = word[start - 1], word[end]
             features[f"edit {end - start} {len(new)} {before == '^'} {after == '$'}"] = 1.0
             features[f"=edit {change}"] = 1.0
+            features[f"={kind} {change}|{after == '$'}"] = 1.0
             features[f"=edit {before}|{change}"] = 1.0
             features[f"=edit {change}|{after}"] = 1.0
             features[f"=edit {word[max(start - 2, 0) : start]}|{change}|{after}"] = 1.0

@@ -23,6 +23,10 @@ class Phrase(NamedTuple):
 Message = list[Phrase]
 
 
+def is_norm_name(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".norm")
+
+
 def raw_tokens(message: Message) -> list[str]:
     return [token for phrase in message for token in phrase.raw]
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations
 from math import log
+from operator import itemgetter
 
 from moses_reorder.sms.tokens import is_spelled
 
@@ -18,14 +18,16 @@ _MAX_PATTERN = 6
 _MAX_EDIT_LETTERS = 4
 _LEAST_PROBABILITY = 0.003
 _UNSEEN_EDIT = log(0.001)
-# How many of a word's likeliest edits are tried in twos, and in threes.
-_COMBINED = {2: 7, 3: 4}
+# How many of a word's likeliest edits are also tried together.
+_COMBINED = 7
+_LEAST_COMBINED = log(0.001)
 _STRETCH = re.compile(r"(.)\1\1+")
 
 # Log probability, start, end, replacement. Positions count in the word between its two marks.
 Edit = tuple[float, int, int, str]
-# Letters in context -> the edits within them.
+# Letters in context -> the edits within them. Every prefix of a key is a key.
 Rules = dict[str, list[Edit]]
+_Rule = tuple[str, int, int, str]
 
 
 def marked(word: str) -> str:
@@ -40,7 +42,7 @@ def unstretch(word: str) -> str:
 def learn_rules(translations: Mapping[str, Mapping[str, int]]) -> Rules:
     """Each raw word has one vote, however frequent: unseen words behave like rare ones."""
     seen: Counter[str] = Counter()
-    votes: defaultdict[tuple[str, int, int, str], float] = defaultdict(float)
+    votes: defaultdict[_Rule, float] = defaultdict(float)
     for raw, counts in translations.items():
         if len(raw) > MAX_WORD_LETTERS or not is_spelled(raw):
             continue
@@ -49,12 +51,24 @@ def learn_rules(translations: Mapping[str, Mapping[str, int]]) -> Rules:
             if clean != raw:
                 for rule in _rules_shown(unstretch(raw), clean):
                     votes[rule] += count / sum(counts.values())
+    chances = {rule: (count - 0.7) / (seen[rule[0]] + 3) for rule, count in votes.items()}
     rules: Rules = {}
-    for (pattern, start, end, text), count in votes.items():
-        probability = (count - 0.7) / (seen[pattern] + 3)
-        if probability >= _LEAST_PROBABILITY:
-            rules.setdefault(pattern, []).append((round(log(probability), 3), start, end, text))
+    for rule, chance in chances.items():
+        # A word gets an edit's best chance, so a rule that a wider one beats is never used.
+        if chance >= _LEAST_PROBABILITY and all(chances.get(w, 0) < chance for w in _wider(*rule)):
+            pattern, start, end, text = rule
+            for length in range(1, len(pattern) + 1):
+                rules.setdefault(pattern[:length], [])
+            rules[pattern].append((round(log(chance), 3), start, end, text))
     return rules
+
+
+def _wider(pattern: str, start: int, end: int, text: str) -> Iterator[_Rule]:
+    """The same edit with less context."""
+    for left in range(start + 1):
+        for right in range(end, len(pattern) + 1):
+            if right - left < len(pattern):
+                yield pattern[left:right], start - left, end - left, text
 
 
 @lru_cache(maxsize=1 << 15)
@@ -64,7 +78,7 @@ def _patterns(raw: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _rules_shown(raw: str, clean: str) -> list[tuple[str, int, int, str]]:
+def _rules_shown(raw: str, clean: str) -> list[_Rule]:
     matcher = SequenceMatcher(None, raw, clean, False)
     if matcher.ratio() < 0.55:
         return []
@@ -79,7 +93,7 @@ def _rules_shown(raw: str, clean: str) -> list[tuple[str, int, int, str]]:
     ]
 
 
-def respell(raw: str, rules: Rules) -> dict[str, tuple[float, tuple[Edit, ...]]]:
+def respell(raw: str, rules: Rules) -> Iterator[tuple[str, float, tuple[Edit, ...]]]:
     """Spellings within three edits of the unstretched word, with log probabilities and edits."""
     plain = unstretch(raw)
     word = marked(plain)
@@ -87,35 +101,42 @@ def respell(raw: str, rules: Rules) -> dict[str, tuple[float, tuple[Edit, ...]]]
     if plain != raw:
         doubles = (i for i in range(len(word) - 1) if word[i] == word[i + 1] and word[i] * 3 in raw)
         edits[:0] = [(0.0, i, i + 1, "") for i in doubles]
-    found: dict[str, tuple[float, tuple[Edit, ...]]] = {plain: (0.0, ())}
+        yield plain, 0.0, ()
     for edit in edits:
-        weight, start, end, text = edit
-        found.setdefault(word[1:start] + text + word[end:-1], (weight, (edit,)))
-    for size, tried in _COMBINED.items():
-        for group in combinations(sorted(edits[:tried], key=lambda edit: edit[1:3]), size):
-            spelling, done, total, last_start = "", 1, 0.0, 0
-            for weight, start, end, text in group:
-                if start < done or start == last_start:
-                    break
-                spelling += word[done:start] + text
-                done, last_start = end, start
-                total += weight
-            else:
-                found.setdefault(spelling + word[done:-1], (total, group))
-    found.pop(raw, None)
-    return found
+        yield word[1 : edit[1]] + edit[3] + word[edit[2] : -1], edit[0], (edit,)
+    for weight, group in _combinations(edits[:_COMBINED]):
+        spelling, done = "", 1
+        for _, start, end, text in group:
+            spelling += word[done:start] + text
+            done = end
+        yield spelling + word[done:-1], weight, group
+
+
+def _combinations(edits: list[Edit]) -> Iterator[tuple[float, tuple[Edit, ...]]]:
+    """Likely twos and threes of edits that do not overlap, each from left to right."""
+    edits.sort(key=itemgetter(1))
+    for i, first in enumerate(edits, 1):
+        for j, second in enumerate(edits[i:], i + 1):
+            weight = first[0] + second[0]
+            if weight > _LEAST_COMBINED and first[1] < second[1] >= first[2]:
+                yield weight, (first, second)
+                for third in edits[j:]:
+                    if weight + third[0] > _LEAST_COMBINED and second[1] < third[1] >= second[2]:
+                        yield weight + third[0], (first, second, third)
 
 
 def _applicable(word: str, rules: Rules) -> list[Edit]:
     """The edits that the rules allow, likeliest first."""
     best: dict[tuple[int, int, str], float] = {}
     for i in range(len(word)):
-        for j in range(i + 1, min(i + _MAX_PATTERN, len(word)) + 1):
-            if word[i:j] in rules:
-                for weight, start, end, text in rules[word[i:j]]:
-                    key = (i + start, i + end, text)
-                    if weight > best.get(key, -99.0):
-                        best[key] = weight
+        for j in range(i + 1, len(word) + 1):
+            edits = rules.get(word[i:j])
+            if edits is None:
+                break
+            for weight, start, end, text in edits:
+                key = (i + start, i + end, text)
+                if key not in best or weight > best[key]:
+                    best[key] = weight
     return sorted([(weight, *key) for key, weight in best.items()], reverse=True)
 
 
@@ -138,9 +159,10 @@ class Neighbours:
                     yield word, (_UNSEEN_EDIT, start + 1, start + 1 + len(old), new)
 
 
-def splits(raw: str) -> Iterator[tuple[str, str, Edit]]:
+def splits(raw: str, words: Container[str]) -> Iterator[tuple[str, Edit]]:
     for cut in range(1, len(raw) - 1):
-        yield raw[:cut], raw[cut:], (_UNSEEN_EDIT, cut + 1, cut + 1, " ")
+        if raw[:cut] in words and raw[cut:] in words:
+            yield f"{raw[:cut]} {raw[cut:]}", (_UNSEEN_EDIT, cut + 1, cut + 1, " ")
 
 
 def _deletions(word: str) -> list[str]:

@@ -32,7 +32,7 @@ class Tables:
     @classmethod
     def count(cls, messages: Sequence[Message], extra_words: NgramModel) -> Tables:
         translations: Translations = {}
-        capitals = set()
+        capitals: set[str] = set()
         for (raw, clean), count in Counter(p for message in messages for p in message).items():
             source, target = fold(" ".join(raw)), fold(clean)
             counts = translations.setdefault(source, {})
@@ -42,12 +42,16 @@ class Tables:
         _count_unjoined(messages, translations)
         clean_lines = (" ".join([clean for _, clean in message]) for message in messages)
         words = train_word_model(clean_lines)
-        letters = NgramModel.train(filter(is_spelled, words.symbols), LETTER_ORDER)
+        letters = NgramModel.train(
+            (word for word in words.symbols if is_spelled(word)), LETTER_ORDER
+        )
         rules = learn_rules(translations)
         return cls(translations, sorted(capitals), rules, words, letters, extra_words)
 
 
-_words_of = lru_cache(maxsize=1 << 14)(lambda line: language_model_words(fold(line)))
+@lru_cache(maxsize=1 << 14)
+def _words_of(line: str) -> tuple[str, ...]:
+    return language_model_words(fold(line))
 
 
 def train_word_model(lines: Iterable[str]) -> NgramModel:

@@ -9,26 +9,34 @@ import regex
 
 # Addresses, handles, hashtags, markup and Moses's escapes. Repeats are bounded to keep time linear.
 _VERBATIM = r"""
-    (?:[a-zA-Z]{2,10}://|[wW]{3}\.)\S+
+    (?:[a-zA-Z]{2,10}://|[wW]{3}\.)[^\s\x1c-\x1f]+
   | [\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)*
-  | (?:[\w-]{2,63}+\.){1,4}[a-z]{2,6}(?:/\S*|(?!\w))
+  | (?:[\w-]{2,63}+\.){1,4}[a-z]{2,6}(?:/[^\s\x1c-\x1f]*|(?!\w))
   | [@\#]\w+
-  | </?[a-zA-Z][^<>]{0,200}>
+  | </?[a-zA-Z][\w-]{0,40}/?>
   | \w*+(?:&\#?\w{2,6};\w*+)+
 """
 _EMOTICON = r"(?:[:;=][-']?[a-zA-Z]|</?3+)(?!\w)"
 _WORD = r"\w+(?:(?:['’./|*-]|(?<=\d)[,:](?=\d))\w+)*"
+_TAG_WITH_ATTRIBUTES = r"""(?P<tag><)[\w-]++(?:\s++[\w-]++=(?:"[^"<>]*+"|'[^'<>]*+'))++\s*/?>"""
+# Python counts U+001C to U+001F as spaces.
+_SIGNS = r"(?P<sign>[^\w\s\x1c-\x1f])(?P=sign)*"
 _TOKEN = regex.compile(
-    rf"\p{{L}}++(?!\S) | {_VERBATIM} | {_EMOTICON} | {_WORD} | ([^\w\s])\1*", regex.VERBOSE
+    "|".join([r"\p{L}++(?!\S)", _VERBATIM, _TAG_WITH_ATTRIBUTES, _EMOTICON, _WORD, _SIGNS]),
+    regex.VERBOSE,
 )
 _IS_VERBATIM = regex.compile(_VERBATIM, regex.VERBOSE).fullmatch
-_IS_SPELLED = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['-][\p{L}\p{M}]+)*").fullmatch
+_IS_SPELLED = regex.compile(
+    r"[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)* | (?=.{4})[\p{L}\p{M}]*\d[\p{L}\p{M}]*", regex.VERBOSE
+).fullmatch
+_IS_NUMBER = regex.compile(r"\P{L}*\d\P{L}*").fullmatch
 
 Span = tuple[int, int]
 
 
 def find_tokens(line: str) -> list[Span]:
-    return [match.span() for match in _TOKEN.finditer(line)]
+    """No token holds a space: of a tag with attributes, only the "<" is a token."""
+    return [m.span("tag" if m.lastgroup == "tag" else 0) for m in _TOKEN.finditer(line)]
 
 
 def tokenize(line: str) -> list[str]:
@@ -46,11 +54,12 @@ def fold(text: str) -> str:
 
 
 def is_verbatim(token: str) -> bool:
-    return not token.isalnum() and _IS_VERBATIM(token) is not None
+    """Whether a token is never changed: a number, an address, a handle, markup."""
+    return not token.isalpha() and bool(token == "<" or _IS_NUMBER(token) or _IS_VERBATIM(token))
 
 
 def is_spelled(word: str) -> bool:
-    """Whether a word is made of letters, and so can be misspelled."""
+    """Whether a word can be misspelled: it is made of letters, but for one digit as in "str8"."""
     return word.isalpha() or _IS_SPELLED(word) is not None
 
 

@@ -17,9 +17,8 @@ from moses_reorder.sms.casing import Piece, Recaser, carry_case, count_forms
 from moses_reorder.sms.lattice import Arc, Lattice, LatticeBuilder
 from moses_reorder.sms.loglinear import Choices, Features
 from moses_reorder.sms.model import SmsModel
-from moses_reorder.sms.ngrams import EDGE
 from moses_reorder.sms.pairs import Message, raw_tokens
-from moses_reorder.sms.search import HISTORY, START, language_features
+from moses_reorder.sms.search import END, HISTORY, START, language_features
 from moses_reorder.sms.tables import Tables, train_word_model
 from moses_reorder.sms.tokens import fold, is_shouted
 from moses_reorder.stream import Notes
@@ -79,32 +78,34 @@ def _examples(
     for start, right in path.items():
         arcs = lattice.arcs[start]
         if len(arcs) > 1:
-            horizon = start + max(arc.length for arc in arcs) + HISTORY
-            while horizon < len(lattice.arcs) and horizon not in path:
-                horizon += 1
+            # All rows must cover the same tokens, and reach as far as the choice has an effect.
+            contested = start + max(arc.length for arc in arcs)
+            end = contested + HISTORY
+            while end < len(lattice.arcs) and end not in path:
+                end += 1
             rows = []
             for arc in arcs:
                 row: Features = {}
                 words = history
-                position, step = start, arc
-                while position < min(horizon, len(lattice.arcs)):
-                    if position > start:
-                        step = path.get(position, lattice.arcs[position][0])
-                    # Further on, all rows take the same steps, whose features would cancel.
-                    if step.option and position < start + max(a.length for a in arcs):
-                        own = step.option.features | lattice.features(position, step)
-                        row = (
-                            {n: row.get(n, 0.0) + own.get(n, 0.0) for n in row | own}
-                            if row
-                            else own
-                        )
+                for position, step in _steps(lattice, path, start, arc, end):
                     words += step.words
-                    position += step.length
-                if horizon > len(lattice.arcs):
-                    words += (EDGE,)
+                    if step.option and position < contested:
+                        own = step.option.features | lattice.features(position, step)
+                        row = own | {name: value + own.get(name, 0) for name, value in row.items()}
                 rows.append(row | language_features(tables, words))
             yield rows, arcs.index(right)
         history = (history + right.words)[-HISTORY:]
+
+
+def _steps(
+    lattice: Lattice, path: dict[int, Arc], position: int, arc: Arc, end: int
+) -> Iterator[tuple[int, Arc]]:
+    """Take `arc`, and then follow the right path as far as `end`."""
+    while position < end and position <= len(lattice.arcs):
+        yield position, arc
+        position += arc.length
+        kept = lattice.arcs[position][0] if position < len(lattice.arcs) else END
+        arc = path.get(position, kept)
 
 
 def _best_reachable(message: Message, lattice: Lattice) -> dict[int, Arc]:
