@@ -113,7 +113,7 @@ _BINARY = _by_alias(
     ID_Start IDS, ID_Continue IDC, XID_Start XIDS, XID_Continue XIDC, Soft_Dotted SD,
     Default_Ignorable_Code_Point DI, Noncharacter_Code_Point NChar, Bidi_Control BidiC,
     Bidi_Mirrored BidiM, Join_Control JoinC, Variation_Selector VS, Pattern_Syntax PatSyn,
-    Pattern_White_Space PatWS"""
+    Pattern_White_Space PatWS, Hyphen"""
 )
 _TRUE = ("y", "yes", "t", "true")
 _FALSE = ("n", "no", "f", "false")
@@ -173,6 +173,8 @@ def _compound(key: str, value: str, ignore_case: bool) -> CharSet | None:
                 added, removed = map(from_hex, CHANGES[name])
                 return CharSet(added, (Property(f"\\p{{{name.split('|')[0]}}}", removed),))
         return _known("scx", value)
+    if key in ("lb", "linebreak") and value in ("hy", "hyphen"):  # NIST's mteval uses it
+        return _listed("2D")
     if key in ("sc", "script"):
         return _known("Script", value)
     return _known("Block", value) if key in ("blk", "block") else None

@@ -44,8 +44,8 @@ _GRAPHEME = re.sub(
     r"<(\w+)>",
     r"\\p{GCB=\1}",
     r"(?>\r\n|[<Control>\r\n]|<Prepend>*"
-    r"(?:<L>*(?:<V>+|<LV><V>*|<LVT>)<T>*|<L>+|<T>+|<RI><RI>"
-    r"|\p{ExtPict}(?:<Extend>*<ZWJ>\p{ExtPict})*|[^<Control>\r\n])"
+    r"(?:<L>*(?:<V>+|<LV><V>*|<LVT>)<T>*|<L>+|<T>+|(?=<RI>)(?<=(?<!<RI>)(?:<RI><RI>)*)<RI><RI>"
+    r"|(?:\p{ExtPict}|(?<=\p{ExtPict}<Extend>*))(?:<Extend>*<ZWJ>\p{ExtPict})+|[^<Control>\r\n])"
     r"[<Extend><ZWJ><SpacingMark>]*)",
 )
 

@@ -153,7 +153,7 @@ GENERATORS = {
         depth=1,
     ),
     "graphemes": Generator(
-        "e\u0301\r\nक्षि\u200d👩👩\u1100\u1161\u11a8가\u0600",
+        "e\u0301\r\nक्षि\u200d👩👩🇿🇦\u1100\u1161\u11a8가\u0600",
         r"\X \X (\X)",
         "",
         depth=0,

@@ -25,7 +25,7 @@ PROPERTIES = """L LC L& L_ Lu Ll Lt Lm Lo M Mn Mc N Nd P Pi Pf S Sc So Z Zs Cc C
     Arabic Hebrew Han Hiragana Katakana Hangul Thai Devanagari Bengali Tamil Ethiopic Common
     Inherited IsLatn Script=Han sc=Greek scx=Kana gc=Lu Upper=No InThai InGreek InCyrillic
     InHiragana InArabic InBasicLatin InCJKUnifiedIdeographs InCJKSymbolsAndPunctuation
-    Block:Latin-1_Supplement IsGeneralPunctuation"""
+    Block:Latin-1_Supplement IsGeneralPunctuation Hyphen Line_Break:Hyphen"""
 OTHERS = r"\P{Ll} [^\p{Latin}\d] [\P{Alpha}a] (?i)\p{Lu} (?i)\p{Lt} (?i)[[:lower:]] (?a)\w"
 CLASSES = [
     *(f"\\{letter}" for letter in "wWdsShv"),
