@@ -42,9 +42,8 @@ class Tables:
         _count_unjoined(messages, translations)
         clean_lines = (" ".join([clean for _, clean in message]) for message in messages)
         words = train_word_model(clean_lines)
-        letters = NgramModel.train(
-            (word for word in words.symbols if is_spelled(word)), LETTER_ORDER
-        )
+        spellings = [word for word in words.symbols if is_spelled(word)]
+        letters = NgramModel.train(spellings, LETTER_ORDER)
         rules = learn_rules(translations)
         return cls(translations, sorted(capitals), rules, words, letters, extra_words)
 

@@ -31,7 +31,7 @@ def test_norm_files(tmp_path):
     text = "idk\tI do not know\nhm\t\n\n\nsome\tsomeone\none\t\ncame\tcame\n"
     norm.write_text(text)
     output("sms", "train", norm, "-o", model)
-    assert output("sms", "normalize", model, "-i", norm) == text.replace("I do", "i do")
+    assert output("sms", "normalize", model, "-i", norm) == text
     tokens = "some\none\tignored\n"
     assert (
         output("sms", "normalize", model, "--from", "norm", stdin=tokens)

@@ -52,6 +52,7 @@ def test_changes(normalizer, raw, clean):
         "we want 2 be 2.5 km from 10:30",
         "http://u.r/u?ur=r www.u.org/r ur.com/u u@ur.org @u #ur",
         '<u> <n  translation="u r ur"/> &apos;r u|PRP :r',
+        "they 'r home",
         "мы дома 你好",
     ],
 )
