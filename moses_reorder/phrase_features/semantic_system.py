@@ -68,6 +68,8 @@ def write_semantic_system(
     text_path, ini_path = os.path.join(folder, "input"), os.path.join(folder, "moses.ini")
     read = [baseline.file, (tuned or baseline).file, index.path, *copies.values()]
     refuse_to_overwrite(read, [text_path, ini_path, *copies])
+    if os.path.exists(ini_path) and not os.path.exists(text_path):
+        raise UsageError(f"{os.fspath(folder)} holds another Moses system; choose another folder")
 
     has_markup = ini.sections.get("xml-input", []) not in ([], ["pass-through"])
     text = [_read_sentence(line, number, has_markup) for number, line in enumerate(lines, 1)]

@@ -71,6 +71,7 @@ def system(tmp_path_factory):
         *("-alignment-file", folder / "aligned", "-alignment", "links"),
         *("-max-phrase-length", 4, "-reordering", "msd-bidirectional-fe"),
     )
+    made.ini.write_text(made.ini.read_text() + "[stack]\n10\n")
     output("semantic", "train", *made.corpus, "-o", made.index, "--dimensions", 8)
     made.baseline = made.decode(made.ini, made.text)
     return made

@@ -200,6 +200,15 @@ def test_refusals_write_nothing(banco, monkeypatch, options, problem):
     assert sorted(banco.iterdir()) == before
 
 
+def test_only_an_earlier_result_is_replaced(banco):
+    apply()
+    apply(["banco"])
+    assert list(read_lines("out/input")) == ["banco|1"]
+    (banco / "out/input").unlink()
+    with pytest.raises(MosesReorderError, match="holds another Moses system"):
+        apply()
+
+
 def test_model_that_does_not_fit_the_table(banco):
     train_semantic_index([(en, es, "0-0 1-1 2-2 3-3") for es, en in BANCO], "model", 3, 1)
     with pytest.raises(MosesReorderError, match="4 of 4 phrase pairs are not in the model"):
