@@ -87,16 +87,26 @@ def test_ems_runs_our_filters(data):
         config = re.sub(f"(?m)^{key} = .*", f"{key} = {value}", config)
     (work / "config").write_text(config)
 
+    # EMS waits five seconds before each step.
+    (data / "Brisk.pm").write_text(
+        "*CORE::GLOBAL::sleep = sub { select undef, undef, undef, 0.2 };"
+    )
+    command = ["perl", f"-I{data}", "-MBrisk", MOSES / "scripts/ems/experiment.perl"]
+
     def experiment(*flags):
-        command = ["perl", MOSES / "scripts/ems/experiment.perl", "-config", "config", "-no-graph"]
-        done = execute([*command, *flags], cwd=work, env=ENVIRONMENT, timeout=600)
+        done = execute(
+            [*command, "-config", "config", "-no-graph", *flags],
+            cwd=work,
+            env=ENVIRONMENT,
+            timeout=600,
+        )
         assert done.returncode == 0, done.stderr
         assert "crashed" not in done.stdout + done.stderr
         return done.stdout
 
     assert "REPORTING:report" in experiment()
     for step in "TRAINING:consolidate", "TUNING:split-input", "EVALUATION:test:split-input":
-        experiment("-exec", "-sleep", "1", "-max-active", "4", "-final-step", step)
+        experiment("-exec", "-max-active", "4", "-final-step", step)
     files = ["truecaser/truecase-model.1.en", "training/corpus.1.en"]
     files += ["tuning/input.split.2", "evaluation/test.input.split.3"]
     assert_treated_alike(data, *(work / file for file in files))

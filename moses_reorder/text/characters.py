@@ -11,8 +11,9 @@ from moses_reorder.stream import LineFilter, Notes
 from moses_reorder.text.words import lowercase, squeeze_spaces
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")
+# The bounds keep a line of unclosed tags from taking quadratic time.
 _ESCAPED_TRANSLATION = re.compile(
-    r"&lt;([^ \n]+) translation=&quot;(.+?)&quot;&gt; (.+?) &lt;/([^ \n]+)&gt;"
+    r"&lt;([^ \n]{1,100}) translation=&quot;(.{1,2000}?)&quot;&gt; (.{1,2000}?) &lt;/([^ \n]+)&gt;"
 )
 _ACCENTED_VOWEL = re.compile("(?<=[aeiouyAEIOUY])[\u0300-\u036f]+")
 _ACCENTED_LETTER = re.compile("(?<=[a-zA-Z])[\u0300-\u036f]+")

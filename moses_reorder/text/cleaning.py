@@ -10,7 +10,8 @@ from typing import NamedTuple
 from moses_reorder.errors import InputError, UsageError
 from moses_reorder.text.words import NOT_SPACE, lowercase, split_words
 
-_TAG = re.compile(f"<{NOT_SPACE}[^>]*{NOT_SPACE}>")
+# The second choice steps over what is no tag, which would otherwise be searched again at each `<`.
+_TAG = re.compile(f"<{NOT_SPACE}[^>]*{NOT_SPACE}>|(<{NOT_SPACE}[^>]*(?=[^>]>|$))")
 
 
 class KeptPair(NamedTuple):
@@ -63,8 +64,7 @@ class CorpusCleaner:
         words = split_words(side if factored else side.replace("|", ""))
         side = " ".join(words)
         if self.ignore_xml:
-            markup, end, rest = side.rpartition(">")
-            words = split_words(_TAG.sub(" ", markup + end) + rest)
+            words = split_words(_TAG.sub(lambda match: match[1] or " ", side))
         return side, len(words)
 
     def _fits(self, *lengths: int) -> bool:

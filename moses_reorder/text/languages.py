@@ -44,7 +44,7 @@ class Language(NamedTuple):
 LANGUAGES = {
     "af": Language(
         abbreviations="adv afd afk asb bg bl bv ca dept dr drr ds dws eerw genl gen ing insp kapt "
-        "kol komdt lt maj mej mev mnr mnre mevv nl ong prof pres resp sen sers sg st supt vgl vlg",
+        "Kol komdt lt maj mej mev mnr mnre mevv nl ong prof pres resp sen sers sg st supt vgl vlg",
         before_numbers="art bd fig hfst jg no nr nrs p par pp reg tel vol "
         "jan feb mrt apr jun jul aug sep sept okt nov des",
         respellings=(
