@@ -88,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}")
-    return run_as_command(script.main, script.args) if request.action == "run" else 0
+    return run_as_command(script.main, script.args, name) if request.action == "run" else 0
 
 
 def _fail(message: str) -> int:

@@ -66,31 +66,41 @@ def _target(g: Generator, node: Node) -> Place:
     return place(g, node, again=False)
 
 
-def _assign_scalar(g: Generator, node: Node, used: bool) -> Code:
-    symbol = node.text[:-1]
+def _update(g: Generator, node: Node) -> Place:
+    """An operator such as `+=`."""
+    symbol, target = node.text[:-1], place(g, node[0])
+    looks_around = any(inner.kind in ("call", *ARRAYS, *HASHES) for inner in node[1].walk("entry"))
+    if looks_around or symbol == "&&":
+        target.create()
     if symbol in ("||", "&&", "//"):
-        target = place(g, node[0])
         test = is_defined(target.get()) if symbol == "//" else as_test(target.get())
         test = test if symbol == "&&" else negation(test)
         g.emit_if(test, *g.branches(test, lambda: target.set(g.scalar(node[1]))))
-        return target.get() if used else NONE
-    plain = undeclared(node[0]).kind == "scalar"
+        return target
     value = g.scalar(node[1])
     # Perl reads the target after a sub on the right has had its turn.
-    if (used and not plain) or (symbol and any(n.kind == "call" for n in node[1].walk())):
+    if any(inner.kind == "call" for inner in node[1].walk()):
         value = g.pin(value)
-    with g.out.captured() as lines:
-        target = place(g, node[0]) if symbol else _target(g, node[0])
-    if lines:
-        value = g.pin(value)
-        g.out.emit(*lines)
     if symbol == "." and isinstance(target, VariablePlace):
         target.append(as_str(value))
     else:
-        target.set(binary(symbol, target.get(), value) if symbol else value)
-    if not used:
-        return NONE
-    return target.get() if plain or symbol else value
+        target.set(binary(symbol, target.get(), value))
+    return target
+
+
+def _assign_scalar(g: Generator, node: Node, used: bool) -> Code:
+    if node.text != "=":
+        target = _update(g, node)
+        return target.get() if used else NONE
+    plain = undeclared(node[0]).kind == "scalar"
+    value = g.scalar(node[1])
+    with g.out.captured() as lines:
+        target = _target(g, node[0])
+    if lines or (used and not plain):
+        value = g.pin(value)
+    g.out.emit(*lines)
+    target.set(value)
+    return target.get() if used and plain else value
 
 
 def _fill(g: Generator, node: Node, items: Code) -> None:

@@ -12,6 +12,7 @@ from perl_compat.runtime import to_num, to_str
 # Python's precedence, from the loosest.
 CONDITIONAL, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, ATOM = range(9)
 
+_OPPOSITES = {"==": "!=", "!=": "==", "in": "not in", "is not": "is"}
 _FITS_F_STRING = re.compile(r"[\w\[\]().,+\- ]+")
 
 
@@ -29,6 +30,10 @@ class Code:
         """A list that must be copied to be kept."""
         self.as_test: Code | None = None
         """A shorter expression with the same truth."""
+        self.pieces: Sequence[Code] = ()
+        """The strings that this one joins."""
+        self.opposite = ""
+        """A comparison that is true when this one is false."""
         self.match_if: tuple[int, int] | None = None
         """Which matches may be the last one when this is false, and when it is true."""
 
@@ -86,9 +91,11 @@ def method(owner: Code, name: str, kind: int, *arguments: Code | str) -> Code:
 
 
 def infix(left: Code, symbol: str, right: Code, kind: int, level: int) -> Code:
-    left_level = level + (level == COMPARISON)
-    right_level = level + (level > AND)
-    return Code(f"{left.above(left_level)} {symbol} {right.above(right_level)}", kind, level)
+    sides = left.above(level + (level == COMPARISON)), right.above(level + (level > AND))
+    code = Code(f" {symbol} ".join(sides), kind, level)
+    if symbol in _OPPOSITES:
+        code.opposite = f" {_OPPOSITES[symbol]} ".join(sides)
+    return code
 
 
 def choice(test: Code, yes: Code, no: Code) -> Code:
@@ -96,7 +103,10 @@ def choice(test: Code, yes: Code, no: Code) -> Code:
 
 
 def negation(test: Code) -> Code:
-    if test.level == NOT:
+    if test.opposite:
+        code = Code(test.opposite, kinds.BOOL, COMPARISON)
+        code.opposite = test.text
+    elif test.level == NOT:
         code = Code(test.text.removeprefix("not "), kinds.NUMBER, NOT + 1)
     else:
         code = Code(f"not {test.above(NOT)}", kinds.BOOL, NOT)
@@ -157,20 +167,28 @@ def concatenation(values: Sequence[Code]) -> Code:
         if parts and parts[0].kind & kinds.REGEX:
             return call("str", kind, parts[0])
         return parts[0] if parts else string("")
-    fields = [_field(part) for part in parts]
-    if all(fields) and any(part.constant is not None for part in parts):
-        return Code(f'f"{"".join(fields)}"', kind)
-    return Code(" + ".join(part.above(SUM) for part in parts), kind, SUM)
+    texts = [part.constant for part in parts if isinstance(part.constant, str)]
+    if len(texts) == len(parts):
+        return string("".join(texts), decoded=kind == kinds.TEXT)
+    literal = "".join(texts)
+    raw = "\\" in literal and literal.isprintable() and '"' not in literal
+    raw = raw and not any(text.endswith("\\") for text in texts) and "\\N" not in literal
+    fields = [_field(part, raw) for part in parts]
+    code = Code(" + ".join(part.above(SUM) for part in parts), kind, SUM)
+    if texts and all(fields):
+        code = Code(f'{"rf" if raw else "f"}"{"".join(fields)}"', kind)
+    code.pieces = parts
+    return code
 
 
-def _field(part: Code) -> str:
+def _field(part: Code, raw: bool) -> str:
     """Its spelling inside an f-string; empty if it has none."""
     if not isinstance(part.constant, str):
         return f"{{{part}}}" if _FITS_F_STRING.fullmatch(part.text) else ""
     if part.kind == kinds.BYTES:
         return ""
-    escaped = "".join('\\"' if c == '"' else repr(c)[1:-1] for c in part.constant)
-    return escaped.replace("{", "{{").replace("}", "}}")
+    text = part.constant.replace("{", "{{").replace("}", "}}")
+    return text if raw else "".join('\\"' if c == '"' else repr(c)[1:-1] for c in text)
 
 
 def union(codes: Sequence[Code]) -> int:

@@ -1,7 +1,7 @@
 """What is known about values at each point of a script.
 
 Code is generated several times. Each pass adds to `Knowledge` what later code does (what a loop
-assigns, what a sub is given), and the pass in which nothing that was used has changed is the result.
+assigns, what a sub is given), and the first pass that learns nothing it had used is the result.
 """
 
 from __future__ import annotations

@@ -217,7 +217,7 @@ def _shorten(g: Generator, name: str, target: Place, used: bool) -> Code:
 
 @in_void("chomp()", "chop()")
 def _chomp(g: Generator, node: Node) -> None:
-    targets = []
+    targets: list[Node] = []
     for operand in Node("list", node.at, *node.children).items():
         if operand.kind == "assign" and assigns_list(operand):
             g.effect(operand)

@@ -44,6 +44,18 @@ class Handlers(dict[str, Callable[["Generator", Node], Any]]):
 in_scalar, in_list, in_test, in_void = Handlers(), Handlers(), Handlers(), Handlers()
 
 
+def _widened(code: Code, assigned: list[tuple[str, int]]) -> bool:
+    """Allow for assignments to a variable that is yet to be read, and say if there are any."""
+    found = False
+    for variable in code.members or [code]:
+        for name, kind in assigned:
+            if name == variable.text:
+                variable.kind |= kind
+                code.kind |= kind
+                found = True
+    return found
+
+
 class Generator:
     def __init__(self, parser: Parser, outline: Outline, knowledge: Knowledge) -> None:
         self.parser = parser
@@ -62,6 +74,8 @@ class Generator:
         self.replacing: tuple[int, Code, int | None] | None = None
         """In a replacement: its operator's bit, its match object, and the number of groups."""
         self.kept_matches = 0
+        self.assignments: list[tuple[str, int]] = []
+        """Each variable assigned to so far, with the kind it was given."""
         self.line_loop: Node | None = None
         self.loops_over_lines = False
         self.opened: set[Variable | None] = set()
@@ -120,11 +134,18 @@ class Generator:
         return self.in_order([partial(self.scalar, node) for node in nodes])
 
     def in_order(self, steps: Sequence[Callable[[], Code]]) -> list[Code]:
-        """If an operand needs statements, those to its left are evaluated before them."""
+        """If an operand needs statements, those to its left are evaluated before them.
+
+        Plain variables are not: as in Perl, they are read once all the operands are ready.
+        """
         codes: list[Code] = []
         for step in steps:
+            start = len(self.assignments)
             with self.out.captured() as lines:
                 code = step()
+                assigned = self.assignments[start:]
+                if any([_widened(earlier, assigned) for earlier in codes]):  # noqa: C419
+                    code = self.pin(code)
             if lines:
                 codes = [self.pin(earlier) for earlier in codes]
                 self.out.emit(*lines)

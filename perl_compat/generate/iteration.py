@@ -85,12 +85,16 @@ def _gives_aliases(node: Node) -> bool:
     return node.kind in (*_GIVE_ALIASES, "my") or node.calls("values")
 
 
+def _is_named_array(node: Node) -> bool:
+    return node.kind in ARRAYS and not node.text
+
+
 def _members(g: Generator, node: Node, items: Node) -> Members:
     index = Code(g.local_name("index"), kinds.INT)
     if items.kind == "assign" and items[0].kind == "my" and items[0][0].kind == "array":
         g.effect(items)
         items = items[0][0]
-    if items.kind in ARRAYS and not items.text:
+    if _is_named_array(items):
         array = container(g, items, creating=True).pinned()
         return Members(
             f"for {index}, _ in enumerate({array.code})", ElementPlace(array, index, True)
@@ -146,7 +150,8 @@ def iteration(g: Generator, node: Node, target: Node, items: Node) -> Iterator[I
     if g.knowledge.get("subs see", (node, variable)) and not members:
         values = g.pin(values, "values")
     with g.out.captured() as lines, bound(g, node, variable) as binding:
-        if binding.is_assigned and _gives_aliases(items):
+        vivified = g.knowledge.get("vivified", binding.own) and _is_named_array(items.bare())
+        if vivified or (binding.is_assigned and _gives_aliases(items)):
             g.knowledge.add("changes members", node)
         loop.plain = binding.private and not members
         loop.clause = members.clause if members else f"for {binding.name} in {values.above(OR)}"

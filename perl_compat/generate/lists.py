@@ -269,20 +269,17 @@ def _count(g: Generator, node: Node) -> Code:
 @in_list("map()", "grep()")
 def _map(g: Generator, node: Node) -> Code:
     topic, result = g.parser.topic(node.at), g.local_name("results")
-    with (
-        g.out.captured() as lines,
-        iteration(g, node, topic, Node("list", node.at, *node.children[1:])) as loop,
-    ):
-        with g.match_scope(node):
-            test = g.test(node[0]) if node.text == "grep" else None
-            items = g.items(topic if test else node[0])
-            single = items.members[0] if items.members and len(items.members) == 1 else None
-            loop.inline = loop.plain and not g.is_read(node) and not has_code(g.out.lines)
-            step = f"{result}.append({single})" if single else f"{result}.extend({items})"
-            if test:
-                g.emit_if(test, [step])
-            else:
-                g.out.emit(step)
+    members = Node("list", node.at, *node.children[1:])
+    with g.out.captured() as lines, iteration(g, node, topic, members) as loop, g.match_scope(node):
+        test = g.test(node[0]) if node.text == "grep" else None
+        items = g.items(topic if test else node[0])
+        single = items.members[0] if items.members and len(items.members) == 1 else None
+        loop.inline = loop.plain and not g.is_read(node) and not has_code(g.out.lines)
+        step = f"{result}.append({single})" if single else f"{result}.extend({items})"
+        if test:
+            g.emit_if(test, [step])
+        else:
+            g.out.emit(step)
     if not loop.inline:
         g.out.emit(f"{result} = []", *lines)
         return Code(result, items.kind)

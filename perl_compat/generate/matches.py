@@ -11,13 +11,14 @@ from perl_compat.generate.generator import Generator, in_list, in_scalar, in_voi
 from perl_compat.generate.lists import callback
 from perl_compat.generate.patterns import (
     PatternCode,
+    checked,
     named,
     pattern_code,
     pattern_flags,
     read_last_match,
 )
 from perl_compat.generate.places import Place, place, position_of
-from perl_compat.generate.shortcuts import Shortcut, prefix_of, shortcut, template_of
+from perl_compat.generate.shortcuts import Shortcut, is_plain, prefix_of, shortcut, template_of
 from perl_compat.syntax.nodes import Node
 
 _ATTRIBUTES = {"`": "before", "^PREMATCH": "before", "'": "after", "^POSTMATCH": "after"}
@@ -201,15 +202,28 @@ def _substituted(g: Generator, node: Node, subject: Code, counted: bool) -> tupl
     return Code(text, kind), Code(count, kinds.INT)
 
 
+def _needs_text(g: Generator, node: Node) -> bool:
+    """Whether a substitution surely leaves an empty or undefined variable as it is."""
+    if not is_plain(node) or g.is_read(node):
+        return False
+    return not checked(g.source, node[1], pattern_flags(node), True).translation.can_be_empty
+
+
 def _substitute(g: Generator, node: Node, counted: bool) -> Code:
     target = place(g, node[0])
     old = target.get()
     # Without a match, what is not a string stays as it is, and so does a pos.
     conditional = not kinds.only(old.kind, kinds.STRING) or _has_pos(g, node)
-    text, count = _substituted(g, node, old, counted or conditional)
-    if conditional:
+    optional = kinds.only(old.kind, kinds.STRING | kinds.UNDEF) and not _has_pos(g, node)
+    if conditional and optional and not counted and _needs_text(g, node):
+        text, count = _substituted(g, node, Code(old.text, old.kind & kinds.STRING), False)
+        target.set(infix(old, "and", text, old.kind | text.kind, python.AND))
+    elif conditional:
+        target.create()
+        text, count = _substituted(g, node, old, counted=True)
         g.emit_if(count, *g.branches(count, lambda: target.set(text)))
     else:
+        text, count = _substituted(g, node, old, counted)
         target.set(text)
     value = Code(f'{count} or ""', kinds.INT | kinds.ASCII, python.OR)
     value.as_test = count

@@ -14,7 +14,6 @@ from perl_compat.generate.flow import Knowledge
 from perl_compat.generate.generator import Generator, in_void
 from perl_compat.generate.loops import line_read
 from perl_compat.generate.outline import Outline, statements_of
-from perl_compat.generate.places import wanted_name
 from perl_compat.generate.writer import Writer
 from perl_compat.syntax.nodes import Node
 from perl_compat.syntax.statements import Parser
@@ -106,8 +105,11 @@ class _Pass:
     def source(self) -> str:
         g = self.g
         subs.reserve_names(g)
+        taken = {variable.name for variable in [*g.outline.homes, *g.outline.lasting]}
+        topic = "topic" if "line" in taken else "line"
         for variable in g.outline.lasting:
-            g.identifiers[variable] = g.names.new(wanted_name(variable), lasting=True)
+            wanted = topic if variable.name == "_" else variable.name
+            g.identifiers[variable] = g.names.new(wanted, lasting=True)
         main = self._main()
         outer: list[list[str]] = []
         inner: list[list[str]] = []

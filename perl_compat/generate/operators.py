@@ -47,7 +47,8 @@ def _string(g: Generator, node: Node) -> Code:
 
 @in_scalar("concat")
 def _concatenation(g: Generator, node: Node) -> Code:
-    return python.concatenation(g.scalars(*node.children))
+    parts = g.scalars(*node.children)
+    return python.concatenation([piece for part in parts for piece in part.pieces or [part]])
 
 
 @in_scalar("scalar")

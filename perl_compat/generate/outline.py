@@ -4,24 +4,13 @@ from __future__ import annotations
 
 from perl_compat.syntax.nodes import ABSENT, Node, Variable
 from perl_compat.syntax.source import Source
+from perl_compat.syntax.words import word_set
 
 ARRAYS = ("array", "array_ref")
 HASHES = ("hash", "hash_ref")
 LIST_TARGETS = ("list", "slice", "hash_slice", *ARRAYS, *HASHES)
 _PLURAL = (*LIST_TARGETS, "list_slice", "range", "match", "readline")
-_PLURAL_FUNCTIONS = [
-    "split",
-    "map",
-    "grep",
-    "sort",
-    "reverse",
-    "keys",
-    "values",
-    "each",
-    "splice",
-    "unpack",
-    "readline",
-]
+_PLURAL_FUNCTIONS = word_set("split map grep sort reverse keys values each splice unpack readline")
 _VALUELESS = ("while", "for", "foreach", "absent")
 
 

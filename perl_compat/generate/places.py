@@ -44,11 +44,7 @@ def name_of(g: Generator, variable: Variable) -> str:
         return g.identifiers[variable]
     spelling = variable.sigil + variable.name
     start = {"@ARGV": "perl.argv", "%ENV": "perl.environment()"}.get(spelling)
-    return g.lasting(variable, wanted_name(variable), start or EMPTY[variable.sigil])
-
-
-def wanted_name(variable: Variable) -> str:
-    return "line" if variable.name == "_" else variable.name
+    return g.lasting(variable, variable.name, start or EMPTY[variable.sigil])
 
 
 def declare(g: Generator, variable: Variable) -> None:
@@ -64,6 +60,9 @@ class Place:
 
     def set(self, value: Code) -> None:
         raise NotImplementedError
+
+    def create(self) -> None:
+        """An element exists from the moment that an operator may change it."""
 
 
 class VariablePlace(Place):
@@ -84,6 +83,12 @@ class VariablePlace(Place):
         self.g.knowledge.add("assigned", self.variable)
         self.holds(value.kind)
 
+    def vivify(self, reference: Code) -> None:
+        """Less than an assignment: it changes nothing unless the variable is undefined."""
+        self.g.out.assign(self.name, reference)
+        self.g.knowledge.add("vivified", self.variable)
+        self.holds(reference.kind)
+
     def append(self, text: Code) -> None:
         """Python extends a string in place only if one local name holds it; else it copies."""
         g, old = self.g, as_str(self.get())
@@ -101,6 +106,7 @@ class VariablePlace(Place):
         """Note an assignment that has been written already."""
         self.g.out.assigned.add(self.name)
         self.g.flow.write(self.variable, kind)
+        self.g.assignments.append((self.name, kind))
         if self.g.knowledge.get("has pos", self.variable):
             self.g.out.emit(f"{self.position()}.move(None)")
 
@@ -178,6 +184,10 @@ class ElementPlace(Place):
         else:
             self.array.g.out.emit(call("set_item", 0, self.array.code, self.index, value).text)
 
+    def create(self) -> None:
+        if not self.exists:
+            self.set(self.get())
+
 
 class EntryPlace(Place):
     def __init__(self, table: Container, key: Code) -> None:
@@ -189,6 +199,10 @@ class EntryPlace(Place):
     def set(self, value: Code) -> None:
         self.table.changed(value.kind, self.key.kind)
         self.table.g.out.emit(f"{self.table.code}[{self.key}] = {value}")
+
+    def create(self) -> None:
+        self.table.changed(kinds.UNDEF, self.key.kind)
+        self.table.g.out.emit(f"{self.table.code}.setdefault({self.key})")
 
 
 class SpecialPlace(Place):
@@ -293,7 +307,10 @@ def container(g: Generator, node: Node, creating: bool = False) -> Container:
         reference = holder.get()
         if reference.kind & kinds.UNDEF:
             made_here = g.store(call(function, kinds.REFERENCE, reference), "target")
-            holder.set(made_here)
+            if isinstance(holder, VariablePlace):
+                holder.vivify(made_here)
+            else:
+                holder.set(made_here)
             return Container(g, made_here, None)
     else:
         reference = g.scalar(target)

@@ -18,7 +18,7 @@ class Shortcut(NamedTuple):
 
 def template_of(replacement: Node) -> str | None:
     """A replacement of just text and numbered groups, as a template."""
-    pieces = []
+    pieces: list[str] = []
     for part in replacement.children if replacement.kind == "concat" else [replacement]:
         if part.kind == "string":
             if part.text[:1].isdigit() and pieces and re.fullmatch(r"\\\d", pieces[-1]):

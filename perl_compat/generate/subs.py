@@ -126,6 +126,8 @@ def _call(g: Generator, node: Node, context: str) -> Code:
     for key, bits in writes.items():
         if key is not MATCH and not g.is_local(key):
             g.flow.write(key, bits, surely=False)
+            if isinstance(key, Variable) and key.sigil == "$":
+                g.assignments.append((g.identifiers.get(key, ""), bits))
     for stream in {"output", "lines"} & writes.keys():
         g.uses_stream(stream)
     kind = g.knowledge.get("result", (sub, context))

@@ -8,40 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from perl_compat import runtime
+from perl_compat.syntax.words import word_set
 
 _INDENT = "    "
-_RESERVED = frozenset(
-    [
-        *keyword.kwlist,
-        *runtime.__all__,
-        *[
-            "abs",
-            "bool",
-            "dict",
-            "enumerate",
-            "float",
-            "isinstance",
-            "iter",
-            "len",
-            "list",
-            "map",
-            "next",
-            "ord",
-            "range",
-        ],
-        *[
-            "reversed",
-            "sorted",
-            "str",
-            "zip",
-            "Exception",
-            "SystemExit",
-            "TIMEOUT",
-            "main",
-            "perl",
-            "_",
-        ],
-    ]
+_RESERVED = {*keyword.kwlist, *runtime.__all__} | word_set(
+    "abs bool enumerate float len list ord range sorted str zip Exception SystemExit",
+    "TIMEOUT main perl",
 )
 
 
@@ -91,13 +63,14 @@ class Writer:
 
     def comment(self, text: str, trailing: bool = False) -> None:
         safe = "".join(c if c.isprintable() else " " for c in text.lstrip("#")).rstrip()
+        line = "#" + " " * (safe[:1] not in " ") + safe
         last = self.lines[-1] if self.lines else ""
         if not text:
             self.lines += [""] if last else []
-        elif trailing and last and not last.startswith((" ", "#")):
-            self.lines[-1] += f"  #{safe}"
+        elif trailing and last and not last.lstrip().startswith("#"):
+            self.lines[-1] += f"  {line}"
         else:
-            self.emit(f"#{safe}")
+            self.emit(line)
 
     @contextmanager
     def captured(self) -> Iterator[list[str]]:

@@ -99,8 +99,9 @@ def compare(left: Scalar, right: Scalar) -> int | None:
 
 
 def increment(value: Scalar) -> Scalar:
-    if isinstance(value, str) and value[:1].isalpha() and _COUNTER.fullmatch(value):
-        return _successor(value)
+    if isinstance(value, str) and value and _COUNTER.fullmatch(value):
+        plain_number = value[0] in "123456789" and len(value) < 19
+        return int(value) + 1 if plain_number else _successor(value)
     return add(value, 1)
 
 

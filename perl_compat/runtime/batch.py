@@ -111,8 +111,7 @@ class Batch:
         if plain and not count and pattern.translation.line_local and pattern.unicode is not None:
             self.whole(lambda text: pattern.sub(replacement, text))
         else:
-            sub = pattern.sub
-            self._set_lines([sub(replacement, line, count) for line in self.lines])
+            self._set_lines(pattern.sub_each(replacement, self.lines, count))
 
     def translate(self, table: Transliteration) -> None:
         (self.whole if table.line_local else self.each)(table.apply)

@@ -105,17 +105,18 @@ class Pattern:
     def sub(self, replacement: Replacement, text: str, count: int = 0) -> str:
         if self._guard not in text:
             return text
-        if isinstance(replacement, str) and "\\" in replacement:
-            replacement = self._expanders.get(replacement) or self._expander(replacement)
-        return self.engine.sub(replacement, text, count)
+        return self.engine.sub(self._prepared(replacement), text, count)
+
+    def sub_each(self, replacement: Replacement, lines: list[str], count: int = 0) -> list[str]:
+        sub, guard, replacement = self.engine.sub, self._guard, self._prepared(replacement)
+        return [sub(replacement, line, count) if guard in line else line for line in lines]
 
     def subn(
         self, replacement: Replacement, text: str, count: int = 0, last: LastMatch | None = None
     ) -> tuple[str, int]:
         if self._guard not in text:
             return text, 0
-        if isinstance(replacement, str):
-            replacement = self._expanders.get(replacement) or self._expander(replacement)
+        replacement = self._prepared(replacement)
         if last is None:
             return self.engine.subn(replacement, text, count)
         expand = replacement
@@ -125,6 +126,13 @@ class Pattern:
             return expand(found) if callable(expand) else expand
 
         return self.engine.subn(keep_and_expand, text, count)
+
+    def _prepared(self, replacement: Replacement) -> Replacement:
+        if not isinstance(replacement, str) or "\\" not in replacement:
+            return replacement
+        if replacement not in self._expanders:
+            self._expanders[replacement] = self._expander(replacement)
+        return self._expanders[replacement]
 
     def _expander(self, template: str) -> Replacement:
         """The engines' own templates are slow, and fail on a group that does not exist."""
@@ -136,12 +144,7 @@ class Pattern:
             return f"{{{number}}}" if number <= self.translation.group_count else ""
 
         fill = _TEMPLATE_PART.sub(field, template).format
-
-        def expand(found: Match) -> str:
-            return fill(found[0], *found.groups(""))
-
-        self._expanders[template] = expand if "\\" in template else template
-        return self._expanders[template]
+        return lambda found: fill(found[0], *found.groups(""))
 
     def split(self, text: str, limit: int = 0) -> list[Scalar]:
         if limit and text and self.literal:

@@ -127,7 +127,7 @@ class Process:
 
     @property
     def line_number(self) -> int | None:
-        return self.last_read and self.last_read.line_number
+        return self.last_read.line_number if self.last_read else None
 
     @line_number.setter
     def line_number(self, number: Scalar) -> None:
@@ -252,11 +252,14 @@ class Process:
         return status
 
 
-def run_as_command(main: Callable[[Process], None], arguments: Sequence[str] | None = None) -> int:
+def run_as_command(
+    main: Callable[[Process], None], arguments: Sequence[str] | None = None, name: str = ""
+) -> int:
     """Run on the real standard streams, and end as Perl would."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH))
     arguments = sys.argv[1:] if arguments is None else arguments
-    perl = Process(arguments, lambda size: os.read(0, size), sys.stdout.buffer, sys.stderr.buffer)
+    stdout = open(1, "wb", closefd=False)  # noqa: SIM115
+    perl = Process(arguments, lambda size: os.read(0, size), stdout, sys.stderr.buffer)
     try:
         return perl.run(main)
     except Died as error:
@@ -266,8 +269,8 @@ def run_as_command(main: Callable[[Process], None], arguments: Sequence[str] | N
         return 130
     except (PerlError, OSError, MemoryError, OverflowError) as error:
         if isinstance(error, OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):
             return 0
-        sys.stderr.write(f"ERROR: {perl.name}: {str(error) or 'out of memory'}\n")
+        sys.stderr.write(f"ERROR: {name or sys.argv[0]}: {str(error) or 'out of memory'}\n")
         return 255

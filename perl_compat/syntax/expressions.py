@@ -100,7 +100,8 @@ class Expressions(Terms):
             node = self._bound(left, right)
             return node if symbol == "=~" else Node("not", at, node)
         if symbol == ".":
-            return Node("concat", at, *(left.children if left.kind == "concat" else [left]), right)
+            chain = left.children if left.kind == "concat" and left.text else [left]
+            return Node("concat", at, *chain, right, text=symbol)
         if symbol in ("&&", "||", "//"):
             return Node("logical", at, left, right, text=symbol)
         return Node("range" if symbol in ("..", "...") else "binary", at, left, right, text=symbol)

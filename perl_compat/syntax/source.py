@@ -12,14 +12,15 @@ class Source:
 
     def __init__(self, code: str | bytes, name: str | None = None) -> None:
         data = code if isinstance(code, bytes) else code.encode("utf-8", "surrogateescape")
-        self.text = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").decode("latin-1")
+        text = data.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+        end = _end_of_code(text)
+        self.text = text[:end].replace("\r\n", "\n") + text[end:]
         self.name = name
         self._start = 0
 
     def wrap(self, before: str, after: str) -> None:
         """Add the code that switches such as -p stand for. Places in errors do not move."""
-        data = re.search(r"(?m)^__(?:END|DATA)__\b", self.text)
-        end = data.start() if data else len(self.text)
+        end = _end_of_code(self.text)
         self.text = before + self.text[:end] + after + self.text[end:]
         self._start += len(before)
 
@@ -39,6 +40,11 @@ class Source:
     def refuse(self, construct: str, at: int) -> UnsupportedError:
         message = f"not supported: {construct}"
         return UnsupportedError(message, self.line(at), self.column(at), self.name)
+
+
+def _end_of_code(text: str) -> int:
+    marker = re.search(r"(?m)^__(?:END|DATA)__\b", text)
+    return marker.start() if marker else len(text)
 
 
 def readable(raw: str) -> str:

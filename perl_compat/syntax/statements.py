@@ -10,6 +10,7 @@ from perl_compat.syntax.nodes import ABSENT, Node
 from perl_compat.syntax.source import Source
 
 _FEATURES = {"say": 10, "state": 10, "unicode_strings": 12, "fc": 16, "signatures": 36}
+_ANONYMOUS_HASH = r"""\{\s*(?:\}\s*[;}]|(?:\w+\s*=>|(?:[A-Z\d]\w*|"[^"]*"|'[^']*')\s*(?:,|=>)))"""
 _UTF8_LAYER = r"(?i):?(?:utf8|encoding\(utf-?8\))"
 
 
@@ -44,7 +45,6 @@ class Parser(Expressions):
 
     def block(self) -> Node:
         self.expect("{")
-        self.introduce()
         with self.nested(), self.scope():
             body = self.statements()
         self.expect("}")
@@ -54,7 +54,7 @@ class Parser(Expressions):
         at = self.at
         found = self.match(r"(?!(?:[msy]|tr|q[qwr]?)\b)([A-Za-z_]\w*)\s*:(?!:)")
         label = found[1] if found else ""
-        if self.next_is("{"):
+        if self.next_is("{") and (label or not self.sees(_ANONYMOUS_HASH)):
             return Node("bare", at, self.block(), text=label)
         if word := self.take_word("if", "unless", "while", "until", "for", "foreach"):
             with self.scope():
@@ -145,6 +145,7 @@ class Parser(Expressions):
         first = ABSENT if self.next_is(";") or self.next_is(")") else self.expression()
         if variable or not self.take(";"):
             self.expect(")")
+            self.introduce()
             items, body = first or Node("list", at), self.block()
             parts = variable or self.topic(at), items, body, self._continuation()
             return Node("foreach", at, *parts, text=label)
@@ -180,6 +181,7 @@ class Parser(Expressions):
         while not self.take(")"):
             names.append(self.declare("my"))
             self.take(",")
+        self.introduce()
         arguments = self.named("@", "_", at)
         return [Node("assign", at, Node("list", at, *names), arguments, text="=", flags="exact")]
 

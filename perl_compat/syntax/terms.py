@@ -12,7 +12,12 @@ _NUMBER = (
     r"0[xX][\da-fA-F_]+|0[bB][01_]+"
     r"|(?:\d[\d_]*(?:\.(?!\.)[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d+)?"
 )
-_STARTS_TERM = r"[\w$@\"'`\\(\[{~]|[-+](?!=)|!(?![=~])|[%&*][\w${+]|\.\d|<(?:[$\w]*>|<[\"'~A-Z>])"
+_STARTS_TERM = (
+    r"[\w$@\"'`\\(\[{~]|[-+](?!=)|!(?![=~])|[%&*][\w${+]|\.\d|<(?:[$\w]*>|<[\"'`~A-Za-z>])"
+)
+_HANDLE_IN_VARIABLE = (
+    rf"\{{|\$\w+\s+(?:[\"'$@(]|<<[\"'A-Z]|[-+/][^\s=/]|(?!(?:{'|'.join(words.OPERATORS)})\b|x\d)\w)"
+)
 _REFUSED_SYMBOLS = {"`": "running a command (backticks)", "*": "a typeglob"}
 
 
@@ -171,7 +176,7 @@ class Terms(Quotes):
         while not self.take(")"):
             skipped = self.take_word("undef")
             items.append(Node("builtin", at, text="undef") if skipped else self.declare(keyword))
-            self.take(",")
+            self.match(r"[\s,]*")
         return Node("list", at, *items)
 
     def _call(self, name: str, at: int) -> Node:
@@ -180,7 +185,9 @@ class Terms(Quotes):
 
     def _bare_handle(self) -> Node:
         at = self.skip()
-        found = self.sees(r"(?:\\?\*)?([A-Z][A-Z0-9_]*|std(?:in|out|err))\b(?!\(|::|\s*(?:=>|->))")
+        found = self.sees(r"(?:\\?\*)?(STD(?:IN|OUT|ERR)|std(?:in|out|err))\b") or self.sees(
+            r"(?:\\?\*)?([A-Z][A-Z0-9_]*)\b(?!\(|::|\s*(?:=>|->))"
+        )
         if not found or found[1] in self.subs | self.imported:
             return ABSENT
         self.position = found.end()
@@ -210,10 +217,8 @@ class Terms(Quotes):
     def _print(self, name: str, at: int) -> Node:
         parenthesized = self.take("(")
         handle = self._bare_handle()
-        if self.ahead() == "{" or self.sees(
-            r"\$\w+\s+(?:[\"'$@]|<<[\"'A-Z]|(?!(?:%s)\b|x\d)\w)" % "|".join(words.OPERATORS)
-        ):
-            raise self.refuse("printing to a handle in a variable")
+        if not handle and self.sees(_HANDLE_IN_VARIABLE):
+            raise self.refuse("printing to a handle in a variable (writing a file)")
         arguments = self.comma_list()
         if parenthesized:
             self.expect(")")

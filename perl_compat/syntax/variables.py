@@ -89,7 +89,7 @@ class Variables(Scanner):
     def variable(self, quoting: str = "") -> Node:
         """Read from a sigil to the last subscript. `quoting` is `string` or `pattern`."""
         at = self.at
-        sigil = "$#" if self.sees(r"\$#[\w{$]") else self.ahead()
+        sigil = "$#" if self.sees(r"\$#[\w{$+-]") else self.ahead()
         self.position += len(sigil)
         braced = self.ahead() == "{"
         if quoting and self.sees(rf"\{{\s*{NAME}[\[{{]"):  # ${name[0]} is $name[0].
@@ -153,7 +153,7 @@ class Variables(Scanner):
                 self.skip()
             start, at = self.position, self.at
             arrow = self.match("->")
-            opener = self._opener(quoting, node, bool(arrow)) if arrow or chained else ""
+            opener = self._opener(quoting, node, True) if arrow or chained else ""
             if opener == "[":
                 node = Node("element", at, Node("array_ref", at, node), self.index())
             elif opener == "{":
@@ -169,13 +169,13 @@ class Variables(Scanner):
             chained = True
         return node
 
-    def _opener(self, quoting: str, head: str | Node, after_arrow: bool = False) -> str:
+    def _opener(self, quoting: str, head: str | Node, certain: bool = False) -> str:
         if not quoting:
             self.skip()
         opener = self.ahead()
         if quoting == "closed" or opener not in ("[", "{"):
             return ""
-        if quoting != "pattern" or after_arrow:
+        if quoting != "pattern" or certain:
             return opener
         if opener == "{":
             return "" if self.sees(r"\{\s*(?:\d+\s*(?:,\s*\d*\s*)?|,\s*\d+\s*)\}") else opener
@@ -187,7 +187,8 @@ class Variables(Scanner):
         )
         if exists and self.sees(r"\[\$#?\w+(?: ?[-+] ?\d+)?\]"):
             return opener
-        if exists and not self.sees(r"\[(?:\^|\\[wds]|[a-zA-Z]-[a-zA-Z])"):
+        doubtful = exists or self.sees(r"\[[^\]\\]*[$@]\w")
+        if doubtful and not self.sees(r"\[(?:\^|\\[wds]|[a-zA-Z]-[a-zA-Z])"):
             raise self.refuse("a [ that may start a subscript or a class; write ${x}[ or ${x[..]}")
         return ""
 
