@@ -55,9 +55,9 @@ def test_an_exported_model_scores_as_it_did_in_training(tmp_path, monkeypatch):
     (tmp_path / "ewt" / "train.tagged").write_text("We_PRP sign_VB ._.\n")
     script("train_parser.py", "train", tmp_path / "a.pt", "--treebanks", tmp_path, "--words", 5000)
     checkpoint = torch.load(tmp_path / "a.pt", weights_only=True)
-    for name, values in checkpoint["weights"].items():
-        if "weight" in name:
-            values *= 3  # so little training leaves the scores smaller than their rounding
+    # So little training leaves the scores hardly larger than their rounding.
+    checkpoint["weights"]["embeddings"] *= 10
+    checkpoint["weights"]["fence.weight"] *= 10
     network = Network(exported(checkpoint).weights)
     trained = Model(len(checkpoint["tags"]), len(checkpoint["labels"])).eval()
     trained.load_state_dict(checkpoint["weights"], strict=False)
