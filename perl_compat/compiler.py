@@ -18,7 +18,8 @@ _FRAMES_NEEDED = 3000
 @contextmanager
 def depth_limits(source: Source) -> Iterator[None]:
     """Turn Python's limits on the depth of code into a refusal."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES_NEEDED))
     try:
         yield
     except (RecursionError, MemoryError):
@@ -29,6 +30,8 @@ def depth_limits(source: Source) -> Iterator[None]:
         if "too many" not in error.msg:
             raise
         raise UnsupportedError(f"not supported: {error.msg}", file=source.name) from None
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 @lru_cache(maxsize=64)

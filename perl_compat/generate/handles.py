@@ -116,6 +116,8 @@ def _binmode(g: Generator, node: Node) -> Code:
             raise g.refuse("output in Latin-1 through a layer", node)
         code = _named(g, handle.text)
         g.flow.write(handle.text, kind)
+        if handle.text not in STANDARD[1:]:
+            g.flow.write("input", 1)
     else:
         # The compiler must know which variables hold the handle whose decoding changes.
         target = place(g, handle) if handle.variable else None
@@ -148,11 +150,17 @@ def _open_mode(g: Generator, node: Node) -> str:
     return _encoding(g, mode[1], node) if mode[1].strip() else default
 
 
+def _path(name: Code) -> Code:
+    """Perl gives the system a decoded name as UTF-8."""
+    name = as_str(name)
+    return call("utf8_bytes", kinds.BYTES, name) if kinds.unicode_rules(name.kind) else name
+
+
 @in_scalar("open()")
 def _open(g: Generator, node: Node) -> Code:
     target = arguments(g, node, 2)[0]
     encoding = _open_mode(g, node)
-    path = g.pin(as_str(g.scalar(node[-1])), "path")
+    path = g.pin(_path(g.scalar(node[-1])), "path")
     kind = handle_kind(encoding)
     g.flow.write("input", 1)
     if target.kind == "handle":
@@ -175,7 +183,7 @@ def _open(g: Generator, node: Node) -> Code:
 @in_scalar("-X()")
 def _file_test(g: Generator, node: Node) -> Code:
     letter, path = g.scalars(*node.children)
-    return call(g.perl("test_file"), kinds.PLAIN, letter, as_str(path))
+    return call(g.perl("test_file"), kinds.PLAIN, letter, _path(path))
 
 
 @in_void("select()")

@@ -15,6 +15,7 @@ from perl_compat.generate.iteration import bound, iteration
 from perl_compat.generate.operators import is_defined
 from perl_compat.generate.outline import ARRAYS, HASHES, undeclared
 from perl_compat.generate.places import (
+    HEAP,
     Container,
     ElementPlace,
     EntryPlace,
@@ -39,7 +40,11 @@ def _declared(g: Generator, node: Node) -> Code:
 
 @in_scalar(*ARRAYS, *HASHES)
 def _size(g: Generator, node: Node) -> Code:
-    return container(g, node).size()
+    if node.kind != "array_ref":
+        return container(g, node).size()
+    reference = g.scalar(node[0])
+    g.flow.read(HEAP)
+    return call("size_of", kinds.INT | reference.kind & kinds.UNDEF, reference)
 
 
 @in_list(*ARRAYS)
@@ -254,7 +259,10 @@ def _reversed(g: Generator, node: Node) -> Code:
 @in_scalar("reverse()")
 def _reversed_text(g: Generator, node: Node) -> Code:
     items = g.items(*node.children or [g.parser.topic(node.at)])
-    if items.members is None:
+    if not items.members:
+        # With nothing to reverse, Perl takes $_.
+        topic = g.items(g.parser.topic(node.at))
+        items = infix(items, "or", topic, items.kind | topic.kind, python.OR)
         text = python.joined(python.string(""), items)
     else:
         text = python.concatenation(items.members)

@@ -28,6 +28,8 @@ _MATCH_OBJECT = kinds.NUMBER  # Not a bool, but as true or false in Python as in
 @in_scalar("captures")
 def _captures(g: Generator, node: Node) -> Code:
     variable = node[0]
+    if variable.text.startswith("^") and g.outline.matches_without_p:
+        raise g.refuse(f"${{{variable.text}}} unless every match has the flag /p", node)
     name = "0" if variable.text in ("&", "^MATCH") else variable.text
     if name.isdigit() and g.replacing and g.flow.peek(MATCH) == g.replacing[0]:
         _, found, group_count = g.replacing

@@ -32,6 +32,7 @@ class Outline:
         self.subs: dict[str, Node] = {}
         self.phases: list[Node] = []
         self.called: set[str] = set()
+        self.matches_without_p = False
         self.specials: set[str] = set()
         """The special scalars that the script mentions, and `select`, `die` and `warn`."""
         self.lasting: dict[Variable, None] = {}
@@ -73,6 +74,8 @@ class Outline:
             self.homes[node[0].variable] = home
             if repeats:
                 self._repeated.add(node[0].variable)
+        elif node.kind in ("match", "substitute"):
+            self.matches_without_p |= "p" not in node.flags
         elif node.kind == "call":
             self.called.add(node.text)
         elif node.variable:

@@ -96,7 +96,8 @@ def _pass_arguments(g: Generator, node: Node, sub: Node, items: Code) -> None:
 
 def _refuse_stale_captures(g: Generator, node: Node, sub: Node) -> None:
     """`@_` holds `$1` itself, not a copy, so a match in the sub would change the argument."""
-    if not any(item.kind == "scalar" and item.text.isdigit() for item in node.children):
+    passed = [item[0] if item.calls("scalar") else item for item in node.children]
+    if not any(item.kind == "scalar" and item.text.isdigit() for item in passed):
         return
     matched = False
     for statement in statements_of(sub[0]):

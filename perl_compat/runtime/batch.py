@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable
+from functools import lru_cache
 
-from perl_compat.runtime.matching import Pattern, Replacement
+from perl_compat.runtime.matching import Pattern, Replacement, perl_pattern
 from perl_compat.runtime.transliteration import Transliteration
 
+_ASCII = bytes(range(128))
+_ONE_CLASS = re.compile(r"\\[pP]\{[^}]*\}|\[\^?(?:\[:\w+:\]|\\[^NcQE]|[^\[\]\\^])+\]")
 _COMMON = frozenset(" .,etaoinsrhldcumfpgwyb")
 
 
@@ -22,6 +26,23 @@ def squeeze(text: str, character: str) -> str:
     while pair in text:
         text = text.replace(pair, character)
     return text
+
+
+def _is_one_class(pattern: Pattern) -> bool:
+    return "i" not in pattern.flags and bool(_ONE_CLASS.fullmatch(pattern.source))
+
+
+@lru_cache(maxsize=256)
+def _ascii_members(pattern: Pattern) -> str:
+    return "".join(filter(pattern.search, _ASCII.decode().replace("\n", "")))
+
+
+def _members_in(pattern: Pattern, text: str) -> str:
+    """The characters of a class that occur in a text, but for the newline, in Perl's notation."""
+    beyond_ascii = text.encode("utf-8", "surrogatepass").translate(None, _ASCII)
+    others = filter(pattern.search, set(beyond_ascii.decode("utf-8", "surrogatepass")))
+    members = sorted(c for c in [*_ascii_members(pattern), *others] if c in text)
+    return "".join(f"\\x{{{ord(member):x}}}" for member in members)
 
 
 class Batch:
@@ -108,8 +129,13 @@ class Batch:
         if any(map(self._lacks, pattern.required)) or (text and not pattern.might_match(text)):
             return
         plain = isinstance(replacement, str) and "\n" not in replacement
-        if plain and not count and pattern.translation.line_local and pattern.unicode is not None:
+        joinable = plain and not count and pattern.unicode is not None
+        if joinable and pattern.translation.line_local:
             self.whole(lambda text: pattern.sub(replacement, text))
+        elif joinable and text and not self._ended and _is_one_class(pattern):
+            # A class such as \p{C} holds the newline, and is slow to test.
+            if members := _members_in(pattern, text):
+                self._set_text(perl_pattern(f"[{members}]", "", True).sub(replacement, text))
         else:
             self._set_lines(pattern.sub_each(replacement, self.lines, count))
 

@@ -95,5 +95,9 @@ def as_array(reference: Scalar) -> list[Scalar]:
     return _followed(reference, list, "an ARRAY")
 
 
+def size_of(reference: Scalar) -> int | None:
+    return None if reference is None else len(as_array(reference))
+
+
 def as_hash(reference: Scalar) -> dict[str, Scalar]:
     return _followed(reference, dict, "a HASH")

@@ -162,11 +162,13 @@ class Parser(Expressions):
         name = self.next_word()
         self.position += len(name)
         with self.scope():
+            self.skip()
+            found = None if "signatures" in self.pragmas else self.match(r"\(([$;\s]*@?)\s*\)")
             prologue = self._signature() if self.next_is("(") else []
             if self.next_is(":") or name == "AUTOLOAD":
                 raise self.refuse("AUTOLOAD, or a sub's attributes")
             body = ABSENT if self.take(";") else self.block()
-        self.subs.add(name)
+        self.subs[name] = "".join(found[1].split()) if found else None
         return body and Node(
             "sub", at, Node("block", body.at, *prologue, *body.children), text=name
         )
@@ -175,7 +177,7 @@ class Parser(Expressions):
         """Only signatures that just name the arguments are read; `flags` keeps their number."""
         at = self.at
         if "signatures" not in self.pragmas or not self.sees(r"\((?:\s*\$\w+\s*,?)*\s*\)"):
-            raise self.refuse("a prototype, or a signature with more than plain scalars")
+            raise self.refuse("a prototype or a signature with more than plain scalars")
         self.expect("(")
         names = []
         while not self.take(")"):
@@ -230,7 +232,7 @@ class Parser(Expressions):
 
     def _use_open(self, options: list[str], at: int) -> None:
         layers = [option for option in options if option not in (":std", "IO")]
-        if len(layers) != 1 or not re.fullmatch(_UTF8_LAYER, layers[0]) or not self.at_top:
-            raise self.refuse("use open in a block, or with anything but :std and UTF-8", at)
+        if len(layers) != 1 or not re.fullmatch(_UTF8_LAYER, layers[0]):
+            raise self.refuse("use open with anything but :std and UTF-8", at)
         self._switch({"open"}, True)
         self.utf8_streams |= ":std" in options

@@ -12,9 +12,7 @@ _NUMBER = (
     r"0[xX][\da-fA-F_]+|0[bB][01_]+"
     r"|(?:\d[\d_]*(?:\.(?!\.)[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d+)?"
 )
-_STARTS_TERM = (
-    r"[\w$@\"'`\\(\[{~]|[-+](?!=)|!(?![=~])|[%&*][\w${+]|\.\d|<(?:[$\w]*>|<[\"'`~A-Za-z>])"
-)
+_STARTS_TERM = r"[\w$@%*\"'`\\(\[{~]|[-+](?!=)|!(?![=~])|&(?!&)|\.\d|<(?:[$\w]*>|<[\"'`~A-Za-z>])"
 _HANDLE_IN_VARIABLE = (
     rf"\{{|\$\w+\s+(?:[\"'$@(]|<<[\"'A-Z]|[-+/][^\s=/]|(?!(?:{'|'.join(words.OPERATORS)})\b|x\d)\w)"
 )
@@ -24,7 +22,8 @@ _REFUSED_SYMBOLS = {"`": "running a command (backticks)", "*": "a typeglob"}
 class Terms(Quotes):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.subs: set[str] = set()
+        self.subs: dict[str, str | None] = {}
+        """Each sub declared so far, with its prototype."""
         self.imported: frozenset[str] = frozenset()
 
     # The upper layers supply these.
@@ -76,7 +75,7 @@ class Terms(Quotes):
             found = self.match(rf"&({NAME})")
             if not found or not self.next_is("("):
                 raise self.refuse("&name without arguments, or a reference to code", at)
-            return self._call(found[1], at)
+            return self._call(found[1], at, None)
         if character in _REFUSED_SYMBOLS:
             raise self.refuse(_REFUSED_SYMBOLS[character])
         raise self.unexpected("a value")
@@ -159,7 +158,7 @@ class Terms(Quotes):
             )
             return flush if word == "STDOUT" else Node("number", at, text="0")
         if self.next_is("(") or word in self.subs:
-            return self._call(word, at)
+            return self._call(word, at, self.subs.get(word))
         if word in words.OPERATORS or word in ("else", "elsif"):
             raise self.invalid(f"syntax error: expected a value, found '{word}'", at)
         if self.next_is("->"):
@@ -179,8 +178,15 @@ class Terms(Quotes):
             self.match(r"[\s,]*")
         return Node("list", at, *items)
 
-    def _call(self, name: str, at: int) -> Node:
-        arguments = self._enclosed("(", ")") if self.next_is("(") else self.comma_list()
+    def _call(self, name: str, at: int, prototype: str | None) -> Node:
+        if self.next_is("("):
+            arguments = self._enclosed("(", ")")
+        elif prototype in ("$", ";$"):
+            arguments = [self.unary_operand()] if self.starts_term() else []
+        else:
+            arguments = [] if prototype == "" else self.comma_list()
+        for index, argument in enumerate(arguments[: (prototype or "").count("$")]):
+            arguments[index] = Node("builtin", at, argument, text="scalar")
         return self.arrows(Node("call", at, *arguments, text=name.removeprefix("main::")))
 
     def _bare_handle(self) -> Node:
@@ -188,7 +194,7 @@ class Terms(Quotes):
         found = self.sees(r"(?:\\?\*)?(STD(?:IN|OUT|ERR)|std(?:in|out|err))\b") or self.sees(
             r"(?:\\?\*)?([A-Z][A-Z0-9_]*)\b(?!\(|::|\s*(?:=>|->))"
         )
-        if not found or found[1] in self.subs | self.imported:
+        if not found or found[1] in {*self.subs, *self.imported}:
             return ABSENT
         self.position = found.end()
         return Node("handle", at, text=found[1].upper())

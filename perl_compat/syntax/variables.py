@@ -44,10 +44,6 @@ class Variables(Scanner):
     def package_variable(self, sigil: str, name: str) -> Variable:
         return self.globals.setdefault(sigil + name, Variable(sigil, name))
 
-    @property
-    def at_top(self) -> bool:
-        return len(self._scopes) == 1
-
     def share(self, spelling: str) -> Variable:
         """Let a package variable go by its short name, as `our` does."""
         self._scopes[-1][spelling] = self.package_variable(spelling[:1], spelling[1:])
@@ -105,7 +101,7 @@ class Variables(Scanner):
     def _head(self) -> str | Node:
         """A variable's name, or the expression that gives a reference to it."""
         at = self.at
-        if found := self.match(r"(?:::)?[A-Za-z_]\w*(?:(?:::|'(?=[A-Za-z_]))\w+)*|\d+"):
+        if found := self.match(r"(?:::|')?[A-Za-z_]\w*(?:(?:::|'(?=[A-Za-z_]))\w+)*|\d+"):
             if self.ahead(2) == "::" or ("utf8" in self.pragmas and self.sees(r"[\xc3-\xdf]")):
                 raise self.refuse("a name that ends in :: or has letters outside ASCII", at)
             return found[0].replace("'", "::")

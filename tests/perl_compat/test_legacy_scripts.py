@@ -13,10 +13,11 @@ from perl_compat import compile_script
 
 pytestmark = [needs_perl, needs_shared]
 
-AWKWARD = """„Quoted“ – 12 % ( spaced ) , it’s … « oui » ！ 。 5\u00a0000 "so", \x07 <b x="1">A</b>\r
+AWKWARD = """„Quoted“ – 12 % ( spaced ) , it’s … « oui » ！ 。 5\u00a0000 "so", \x07 <b>A</b>\r
 <a translation="b"> c </a> &amp; &#124; [x] |0-1| ΟΔΟΣ İ \u200b
 
- 中 文 l' eau , don 't $ 5 " a " Jones ' e - mail EU: n can not -LRB- `` x '' @-@ y 3 , 5
+ 中 文 l' eau , don 't $ 5 " a " Jones ' e - mail
+EU: n can not -LRB- `` x '' @-@ y 3 , 5
 no newline at the end """
 
 MOSES_SCRIPTS = [
