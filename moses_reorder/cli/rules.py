@@ -93,7 +93,7 @@ class TestRules(plugins.Command):
         for rule, example, _, result, analysis in failures:
             print(f"{example.line.file}:{example.line.number}: {rule or 'the whole pack'}")
             print(f"  given:    {analysis}\n  expected: {example.after}\n  got:      {result}")
-        if untested := [rule.name for rule in pack.rules if not rule.examples]:
+        if untested := [rule.name for rule in pack.rules if not (rule.examples or rule.regroups)]:
             print(f"rules with no example: {', '.join(untested)}")
         if not outcomes:
             raise MosesReorderError(f"{pack.name} has no 'example:' line to test")

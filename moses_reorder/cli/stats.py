@@ -50,7 +50,7 @@ class RuleStats(Command):
     def run(self, arguments: Namespace) -> None:
         settle_source_format(arguments)
         reorderer = Reorderer.from_arguments(arguments)
-        names = [rule.name for rule in reorderer.pack.rules if rule.enabled]
+        names = [rule.name for rule in reorderer.pack.word_rules]
         notes: Notes = Counter()
         with Progress("sentences") as progress:
             corpus = read_corpus(reorderer, arguments, notes, progress)

@@ -105,7 +105,7 @@ function drawCard(sentence) {
   const table = add(card, "table");
   for (const [rule, words] of sentence.steps) {
     const row = add(table, "tr");
-    add(row, "th", { title: rules.find(({ name }) => name === rule).comment }, rule);
+    add(row, "th", { title: rules.find(({ name }) => name === rule)?.comment ?? "" }, rule);
     const cell = add(row, "td");
     for (const [word, fate] of words) {
       add(cell, "span", { class: fate }, word);

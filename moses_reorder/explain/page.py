@@ -17,7 +17,7 @@ def page_lines(
     pack: Pack, sentences: Iterable[tuple[int, Explanation, Translation | None]]
 ) -> Iterator[str]:
     """Yield the lines of a page about numbered sentences. All text goes in as data, not markup."""
-    rules = [{"name": rule.name, "comment": rule.comment} for rule in pack.rules if rule.enabled]
+    rules = [{"name": rule.name, "comment": rule.comment} for rule in pack.word_rules]
     yield _asset("page.html").replace("/* page.css */", _asset("page.css"))
     yield f'<script type="application/json" id="pack">{_json([pack.name, rules])}</script>'
     yield '<script type="application/json" id="sentences">['

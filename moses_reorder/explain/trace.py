@@ -73,7 +73,8 @@ def explain(
         firings, before = [], _unmoved(words)
         for rule, tokens in steps:
             after = [Token(-1, t) if isinstance(t, str) else Token(t, words[t]) for t in tokens]
-            firings.append(Firing(rule, before, after))
+            if after != before:
+                firings.append(Firing(rule, before, after))
             before = after
         yield Explanation(words, tree, firings, excuse)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from moses_reorder.analysis import Source
@@ -16,7 +17,7 @@ from moses_reorder.files import Path
 from moses_reorder.formats import brackets, tagged
 from moses_reorder.formats.alignments import Link
 from moses_reorder.formats.escapes import unescape
-from moses_reorder.formats.penn import LABELS
+from moses_reorder.formats.penn import LABELS, TAGS
 from moses_reorder.formats.sentence import Sentence
 from moses_reorder.learn.search import Candidate, Tally
 from moses_reorder.learn.swaps import CLASSES, Evidence, find_evidence, write_pattern
@@ -32,7 +33,6 @@ _PAIRS_FOR_A_POINT = 2000
 _LEAST_SCORE = 5
 _TRIALS_FOR_A_RULE = 4
 _EXAMPLES_TRIED = 20
-_CLASS_LINES = [f"class {name} = {labels}" for name, labels in CLASSES.items()]
 
 
 class _Pair(NamedTuple):
@@ -92,7 +92,8 @@ class Learner:
         evidence = _EvidenceStore(self._pairs, flat=self._level == "tags")
         evidence.refresh({index: self._trees[index] for index in training})
 
-        lines = self._header(len(training), len(held_out))
+        classes = self._class_lines()
+        lines: list[str] = []
         taken = {rule.name for rule in self._start.rules} if self._start else set()
         least_score = max(_LEAST_SCORE, len(training) / _PAIRS_FOR_A_POINT)
         learned = 0
@@ -100,7 +101,7 @@ class Learner:
             if learned == max_rules or not (candidate := evidence.tally.take_best(least_score)):
                 break
             name, pattern = _name(candidate, taken), write_pattern(*candidate[1:])
-            rule = parse_pack([f"input {self._level}", *_CLASS_LINES, f"rule {name}", pattern])
+            rule = replace(parse_pack([*classes, f"rule {name}", pattern]), level=self._level)
             check, checked, _ = self._try(rule, held_out)
             if check.helped <= check.hurt:
                 continue
@@ -117,7 +118,16 @@ class Learner:
             taken.add(name)
             learned += 1
             report(f"rule {learned} of at most {max_rules}: {name}, {figures}")
-        return lines
+        return [
+            f"# Learned from {len(training)} sentence pairs, and checked on {len(held_out)} others.",
+            "# A rule helped a sentence if fewer of its word links crossed afterwards.",
+            f"format {FORMAT}",
+            f"input {self._level}",
+            *([f"include {self._include}"] if self._start else []),
+            "",
+            *classes,
+            *lines,
+        ]
 
     def _read(self, corpus: Iterable[tuple[Explanation, Translation | None]]) -> None:
         self._pairs = []
@@ -135,17 +145,12 @@ class Learner:
         if self._start:
             self._trees = self._start.apply(self._trees, self._conditions)
 
-    def _header(self, training: int, held_out: int) -> list[str]:
-        lines = [
-            f"# Learned from {training} sentence pairs, and checked on {held_out} others.",
-            "# A rule helped a sentence if fewer of its word links crossed afterwards.",
-            f"format {FORMAT}",
-            f"input {self._level}",
-            "",
+    def _class_lines(self) -> list[str]:
+        return [
+            f"class {name} = {labels}"
+            for name, labels in CLASSES.items()
+            if self._level == "tree" or TAGS.issuperset(labels.split())
         ]
-        if self._start:
-            lines += [f"include {self._include}", ""]
-        return lines + _CLASS_LINES
 
     def _try(self, rule: Pack, indices: Sequence[int]) -> tuple[Effect, dict[int, str], list[int]]:
         """A rule's effect on some pairs, their changed trees, and those that it helped."""

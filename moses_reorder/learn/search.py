@@ -36,10 +36,12 @@ class Tally:
     def update(self, removed: Iterable[Evidence], added: Iterable[Evidence]) -> None:
         changes = Counter(added)
         changes.subtract(Counter(removed))
-        for (swap, conditions, helps), count in changes.items():
+        for (swap, conditions, gain), count in changes.items():
             if count:
-                self._scores[swap][conditions] += count * (1 if helps else -COST_OF_HURTING)
-                self._helps[swap] += count * helps
+                self._scores[swap][conditions] += (
+                    count * gain * (1 if gain > 0 else COST_OF_HURTING)
+                )
+                self._helps[swap] += count * max(gain, 0)
                 self._best.pop(swap, None)
 
     def take_best(self, least_score: float) -> Candidate | None:

@@ -20,6 +20,8 @@ _CLASS_OF = {label: f"@{name}" for name, labels in CLASSES.items() for label in 
 _COMPLEMENT = "@any-complement"
 _REST = "_+"
 _MOST_SISTERS = 12
+# One long or misaligned sentence must not outweigh many others.
+_MOST_GAIN = 3
 
 # A condition is one part of a pattern: the slot that it fills, and its text.
 Condition = tuple[str, str]
@@ -34,11 +36,11 @@ class Swap(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """One place where a swap could be made, and whether it would uncross links there."""
+    """One place where a swap could be made, and how many crossings of links it would undo."""
 
     swap: Swap
     conditions: tuple[Condition, ...]
-    helps: bool
+    gain: int
 
 
 class _Node(NamedTuple):
@@ -115,16 +117,17 @@ def _evidence(parent: str, sisters: list[_Node], outer: tuple[Condition, ...]) -
             gain = _gain(sisters[start:middle], sisters[middle:end])
             if not gain:
                 continue
+            gain = max(-_MOST_GAIN, min(gain, _MOST_GAIN))
             conditions = list(outer)
             if first != _REST and (start or parent):
                 conditions.append(("left", sisters[start - 1].kind if start else ""))
-            if second != _REST and (end < len(sisters) or parent):
+            if _REST not in (first, second) and (end < len(sisters) or parent):
                 conditions.append(("right", sisters[end].kind if end < len(sisters) else ""))
             if not first.endswith("+"):
                 conditions += [("first", detail) for detail in sisters[start].details]
             if not second.endswith("+"):
                 conditions += [("second", detail) for detail in sisters[middle].details]
-            evidence.append(Evidence(Swap(parent, first, second), tuple(conditions), gain > 0))
+            evidence.append(Evidence(Swap(parent, first, second), tuple(conditions), gain))
     return evidence
 
 
@@ -171,7 +174,7 @@ def write_pattern(swap: Swap, conditions: tuple[Condition, ...]) -> str:
     parts = [left, f"a:{slots['first']}", f"b:{slots['second']}", right]
     if swap.parent:
         before = "" if left == "" or swap.first == _REST else "..."
-        after = "" if right == "" or swap.second == _REST else "..."
+        after = "" if right == "" or _REST in (swap.first, swap.second) else "..."
         parts = [f"({swap.parent}", before, *parts, after]
     pattern = " ".join(filter(None, parts)) + (")" if swap.parent else "")
     if "outer" in slots:

@@ -18,6 +18,7 @@ _NEXT_WORD = r"(?:\)*+(?: \([^ ]++)++ [^()]++\))"
 # Recursion is slow, so the first levels below a node are spelled out.
 _SPELLED_OUT_LEVELS = 2
 _CURLY_QUOTES = {"'": "’‘", '"': "“”"}
+_STRAIGHTEN = {ord(curly): plain for plain, pair in _CURLY_QUOTES.items() for curly in pair}
 _MOST_LITERALS = 3
 
 
@@ -114,7 +115,7 @@ class Compiler:
     def _one_of(self, tests: Sequence[s.Test], last: bool) -> str:
         labels = [test.name for test in tests if isinstance(test, s.Label)]
         words = [test for test in tests if isinstance(test, s.Word | s.WordPattern)]
-        others = [test for test in tests if not isinstance(test, s.Label) and test not in words]
+        others = [test for test in tests if not isinstance(test, s.Label | s.Word | s.WordPattern)]
         choices = [self._labelled(labels, last)] if labels else []
         choices += [self._leaf(_LABEL, words)] if words else []
         choices += [self._test(test, last) for test in others]
@@ -170,7 +171,7 @@ def _alternatives(labels: Sequence[str]) -> str:
 def _spellings(word: str) -> str:
     """Match a word however Moses or a treebank would write it."""
     pieces = []
-    for character in unescape(word):
+    for character in unescape(word).translate(_STRAIGHTEN):
         forms = [character] if character not in "()" else []
         forms += _CURLY_QUOTES.get(character, "")
         tables = (MOSES_ESCAPES, OLD_MOSES_ESCAPES, PENN_BRACKETS)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from moses_reorder.errors import InputError, UsageError, unknown_name
-from moses_reorder.rules.passes import Conditions, Level, Pass
+from moses_reorder.rules.passes import Conditions, Level, Pass, RuleFailure
 from moses_reorder.rules.syntax import Line
 
 if TYPE_CHECKING:
@@ -19,10 +19,6 @@ Observer = Callable[["Rule", int, str, str], None]
 MAX_ROUNDS = 1000
 _ROUNDS_TOGETHER = 8
 _MAX_GROWTH = 20
-
-
-class StoppedRule(InputError):
-    """A rule that had to be stopped on some line of the input."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,8 @@ class Rule:
     comment: str = ""
     examples: tuple[Example, ...] = ()
     enabled: bool = True
+    # Whether it only changes brackets, as groundwork for later rules.
+    regroups: bool = False
 
     def __str__(self) -> str:
         return f"rule '{self.name}' ({self.line.file}:{self.line.number})"
@@ -79,6 +77,11 @@ class Pack:
         return [each for rule in self.rules if rule.enabled for each in rule.passes]
 
     @property
+    def word_rules(self) -> list[Rule]:
+        """The enabled rules whose work shows in the words."""
+        return [rule for rule in self.rules if rule.enabled and not rule.regroups]
+
+    @property
     def digest(self) -> str:
         import hashlib
 
@@ -107,7 +110,9 @@ class Pack:
         return replace(self, steps=tuple(steps))
 
     def only(self, name: str) -> Pack:
-        return self.switch([name], [rule.name for rule in self.rules if rule.name != name])
+        """A copy in which one rule runs, with the groundwork that it may need."""
+        others = [rule.name for rule in self.rules if rule.name != name and not rule.regroups]
+        return self.switch([name], others)
 
     def apply(
         self, lines: Sequence[str], conditions: Conditions, observer: Observer | None = None
@@ -143,7 +148,7 @@ class _Run:
             still = self._rounds(rules, [index], rounds - together)
             if still and times is None:
                 problem = f"loops: the line still changes after {MAX_ROUNDS} rounds"
-                raise StoppedRule(f"{still[index]} {problem}", index + 1)
+                raise InputError(f"{still[index]} {problem}", index + 1)
 
     def _rounds(self, rules: Sequence[Rule], indices: list[int], count: int) -> dict[int, Rule]:
         changers: dict[int, Rule] = {}
@@ -155,7 +160,7 @@ class _Run:
             for index in indices:
                 if len(self.lines[index]) > _MAX_GROWTH * len(self._original[index]) + 1000:
                     problem = "loops: the line grows with every round"
-                    raise StoppedRule(f"{changers[index]} {problem}", index + 1)
+                    raise InputError(f"{changers[index]} {problem}", index + 1)
         return changers
 
     def once(self, rules: Sequence[Rule], indices: list[int]) -> dict[int, Rule]:
@@ -188,7 +193,7 @@ class _Run:
             if len(indices) > 1:
                 return [self._apply(rule, each_pass, [index])[0] for index in indices]
             problem = "backtracks without end; make its runs and optional parts more specific"
-            raise StoppedRule(f"{rule} {problem}", indices[0] + 1) from None
-        except InputError as error:
+            raise InputError(f"{rule} {problem}", indices[0] + 1) from None
+        except RuleFailure as error:
             line = error.line and indices[error.line - 1] + 1
-            raise StoppedRule(f"{rule} {error.message}", line) from None
+            raise InputError(f"{rule} {error.message}", line) from None

@@ -14,6 +14,7 @@ from moses_reorder.formats.penn import PHRASES, TAGS
 from moses_reorder.rules import syntax as s
 
 MAX_NESTING = 20
+MAX_TESTS = 10_000
 _MOST_WORDS = 1000
 _INSERTED_TAG = "FW"
 
@@ -38,11 +39,19 @@ class _Token(NamedTuple):
     offset: int
 
 
+class NodeClass(NamedTuple):
+    """A named test, with its size and nesting once the classes in it are spelled out."""
+
+    test: s.Test
+    size: int
+    nesting: int
+
+
 class Parser:
     """Reads one line, from an offset. `labels_used` then says where each label was first tested."""
 
     def __init__(
-        self, line: s.Line, offset: int, labels: Set[str], classes: Mapping[str, s.Test]
+        self, line: s.Line, offset: int, labels: Set[str], classes: Mapping[str, NodeClass]
     ) -> None:
         self._line, self._labels, self._classes = line, labels, classes
         self._tokens = [
@@ -52,7 +61,7 @@ class Parser:
         ]
         self._tokens.append(_Token("end", "", len(line.text.rstrip())))
         self._tokens.reverse()
-        self._nesting = self._depth = 0
+        self._nesting = self._deepest = self._depth = self._size = 0
         self._names: dict[str, tuple[_Token, int]] = {}
         self._unplaced: set[str] = set()
         self._gap: _Token | None = None
@@ -82,6 +91,9 @@ class Parser:
             tests.append(self._single_node())
         self._forbid_names(0, "only a rule's pattern can name parts")
         return tests
+
+    def node_class(self) -> NodeClass:
+        return NodeClass(s.one_of(self.tests()), self._size, self._deepest)
 
     def _sequence(self) -> tuple[s.Item, ...]:
         items: list[s.Item] = []
@@ -154,6 +166,7 @@ class Parser:
 
     def _atom(self) -> s.Test:
         token = self._tokens.pop()
+        self._grow(token, size=1)
         match token.kind, token.text:
             case "label", "_":
                 return s.AnyNode()
@@ -166,7 +179,9 @@ class Parser:
             case "length", _:
                 return self._length(token)
             case "reference", name if name.lower() in self._classes:
-                return self._classes[name.lower()]
+                test, size, nesting = self._classes[name.lower()]
+                self._grow(token, size, nesting)
+                return test
             case "reference", name:
                 raise self._fail(unknown_name("class", name, self._classes), token)
             case "bare", text:
@@ -276,11 +291,18 @@ class Parser:
 
     @contextmanager
     def _nested(self, token: _Token) -> Iterator[None]:
+        self._grow(token, nesting=1)
         self._nesting += 1
-        if self._nesting > MAX_NESTING:
-            raise self._fail(f"nested more than {MAX_NESTING} deep", token)
         yield
         self._nesting -= 1
+
+    def _grow(self, token: _Token, size: int = 0, nesting: int = 0) -> None:
+        self._size += size
+        self._deepest = max(self._deepest, self._nesting + nesting)
+        if self._deepest > MAX_NESTING:
+            raise self._fail(f"nested more than {MAX_NESTING} deep", token)
+        if self._size > MAX_TESTS:
+            raise self._fail(f"more than {MAX_TESTS} tests in one line, with its classes", token)
 
     def _accept(self, text: str, kind: str = "symbol") -> bool:
         found = self._tokens[-1][:2] == (kind, text)

@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 
 import regex
 
+from moses_reorder.errors import InputError
 from moses_reorder.formats import brackets
 from moses_reorder.formats.escapes import escape, hide_brackets, unescape
 from moses_reorder.formats.sentence import Sentence, split_tokens
@@ -21,6 +22,10 @@ Level = Literal["tree", "tags", "text"]
 Span = tuple[int, int]
 # The start and end of a stretch of text, and what replaces it: new text, and spans of the old.
 _Edit = tuple[int, int, list[str | Span]]
+
+
+class RuleFailure(InputError):
+    """What a pass did wrong on some line, worded to follow the name of its rule."""
 
 
 @dataclass(frozen=True)

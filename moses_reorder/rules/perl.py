@@ -16,7 +16,7 @@ from moses_reorder.formats.escapes import hide_brackets, restore_brackets
 from moses_reorder.formats.penn import LABELS, UNKNOWN
 from moses_reorder.formats.sentence import split_tokens
 from moses_reorder.rules.pack import Pack, Rule
-from moses_reorder.rules.passes import Conditions, Level
+from moses_reorder.rules.passes import Conditions, Level, RuleFailure
 from moses_reorder.rules.syntax import Line
 from moses_reorder.rules.tracing import apply_traced, trace
 from perl_compat.errors import PerlError
@@ -53,7 +53,7 @@ class SubstitutionPass:
                 results = self._substitution.apply_lines(plain, timeout=conditions.timeout)
             for number, result in enumerate(results, 1):
                 if "\n" in result:
-                    raise InputError("puts a line break into the line", number)
+                    raise RuleFailure("puts a line break into the line", number)
             return results
 
         def transform(bracketed: list[str]) -> list[str]:
@@ -103,16 +103,16 @@ class ScriptPass:
         self, items: Iterable[tuple[_Item, str]], conditions: Conditions
     ) -> Iterator[tuple[_Item, str]]:
         """Run the script once over a whole input of lines, each of which has a companion."""
-        level = conditions.level
+        level, exact = conditions.level, conditions.exact_identity
         answers = self._answers(items, lambda item: _plain_form(item[1], level))
-        for number, ((companion, line), answer) in enumerate(answers, 1):
-            if level != "text" and line:
-                words = _flat_words(answer, line, number)
-                try:
-                    answer = trace(line, words, conditions.exact_identity)
-                except InputError as error:
-                    raise InputError(f"{self.line.file} {error.message}", number) from None
-            yield companion, answer if line or level == "text" else ""
+        number = 0
+        try:
+            for number, ((companion, line), answer) in enumerate(answers, 1):
+                if level != "text":
+                    answer = line and trace(line, _flat_words(answer, line, number), exact)
+                yield companion, answer
+        except RuleFailure as error:
+            raise InputError(f"{self.line.file} {error.message}", number or None) from None
 
     def _answers(
         self, items: Iterable[_Item], question: Callable[[_Item], str]
@@ -128,10 +128,10 @@ class ScriptPass:
         with _failing_as_input():
             for answer in self._script.apply_lines(remaining):
                 if not asked:
-                    raise InputError("prints more lines than it reads")
+                    raise RuleFailure("prints more lines than it reads")
                 yield asked.popleft(), answer
         if asked or next(remaining, None) is not None:
-            raise InputError("prints fewer lines than it is given")
+            raise RuleFailure("prints fewer lines than it is given")
 
 
 def script_pack(path: str, source: str) -> Pack:
@@ -145,7 +145,7 @@ def _failing_as_input() -> Iterator[None]:
     try:
         yield
     except PerlError as error:
-        raise InputError(f"stopped: {error}".strip()) from None
+        raise RuleFailure(f"stopped: {error}".strip()) from None
 
 
 def _plain_form(line: str, level: Level) -> str:
@@ -161,7 +161,7 @@ def _bracketed(plain: str, level: Level, number: int) -> str:
         words, tags = tagged.split_tags(split_tokens(plain), LABELS)
     except InputError as error:
         harm = "unbalances or breaks the brackets" if level == "tree" else "breaks the tags"
-        raise InputError(f"{harm}; its result is {error.message}", number) from None
+        raise RuleFailure(f"{harm}; its result is {error.message}", number) from None
     return _flat_tree(words, tags)
 
 
@@ -170,7 +170,7 @@ def _flat_words(answer: str, tree: str, number: int) -> str:
     given = set(map(restore_brackets, brackets.split_leaves(tree).words))
     if any(_LEFTOVER_MARKUP.search(w) and restore_brackets(w) not in given for w in words):
         remedy = "it must print only words, and --script-input must name what it reads"
-        raise InputError(f"leaves brackets or tags in its output; {remedy}", number)
+        raise RuleFailure(f"leaves brackets or tags in its output; {remedy}", number)
     return _flat_tree(words, [UNKNOWN] * len(words))
 
 

@@ -14,7 +14,7 @@ from moses_reorder.files import Path, read_lines
 from moses_reorder.formats.penn import LABELS, PHRASES, ROOT
 from moses_reorder.rules import syntax as s
 from moses_reorder.rules.pack import MAX_ROUNDS, Example, Pack, Repeat, Rule, Step
-from moses_reorder.rules.parser import Parser
+from moses_reorder.rules.parser import NodeClass, Parser
 from moses_reorder.rules.passes import Level, Pass, RegexPass
 
 FORMAT = 1
@@ -23,7 +23,8 @@ MAX_INCLUDE_DEPTH = 20
 _T = TypeVar("_T")
 
 _KEYWORD = re.compile(
-    r"""\s*(?: (format|input|include|labels|class|rule|repeat|end|off|enable|disable)(?=\s|$)
+    r"""\s*(?: (format|input|include|labels|class|rule|repeat|end|enable|disable)(?=\s|$)
+             | (off|regroups)(?=\s|$)
              | (inside|outside|example)\s*:(?=\s|$) )\s*""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -91,7 +92,7 @@ class _Reader:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.labels = set(LABELS)
-        self.classes: dict[str, s.Test] = {}
+        self.classes: dict[str, NodeClass] = {}
         self.sources: dict[str, str] = {}
         self.open_files: list[str] = []
         self.rule_lines: dict[str, s.Line] = {}
@@ -134,7 +135,7 @@ class _File:
         if not content or content.startswith("#"):
             return
         found = _KEYWORD.match(line.text)
-        keyword = (found[1] or found[2]).lower() if found else ""
+        keyword = found[found.lastindex or 0].lower() if found else ""
         offset = found.end() if found else 0
         handlers: dict[str, Callable[[s.Line, int], None]] = {
             "format": self._format,
@@ -217,8 +218,7 @@ class _File:
         if found[1].lower() in self._own_classes:
             raise line.error(f"there is a class '{found[1]}' already", offset)
         self._own_classes.add(found[1].lower())
-        tests = self._parse(line, found.end(), Parser.tests)
-        self._reader.classes[found[1].lower()] = s.one_of(tests)
+        self._reader.classes[found[1].lower()] = self._parse(line, found.end(), Parser.node_class)
 
     def _switch(self, line: s.Line, offset: int, enabled: bool) -> None:
         names = _argument(line, offset).split()
@@ -243,6 +243,9 @@ class _File:
         if keyword == "off":
             _no_argument(line, offset)
             draft.rule = replace(draft.rule, enabled=False)
+        elif keyword == "regroups":
+            _no_argument(line, offset)
+            draft.rule = replace(draft.rule, regroups=True)
         elif keyword == "repeat":
             if self._group:
                 raise line.error("this rule repeats already, with its group")

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import count, product
 
-from moses_reorder.errors import InputError
 from moses_reorder.formats import brackets
 from moses_reorder.formats.brackets import Leaves
 from moses_reorder.formats.escapes import hide_brackets, restore_brackets
 from moses_reorder.formats.penn import UNKNOWN
 from moses_reorder.formats.sentence import MARKED_SPAN
+from moses_reorder.rules.passes import RuleFailure
 
 # From bracketed strings without identities to others, line for line.
 Transform = Callable[[list[str]], list[str]]
@@ -25,8 +25,8 @@ def apply_traced(trees: list[str], transform: Transform, exact: bool) -> list[st
         if result != plain[index]:
             try:
                 results[index] = trace(trees[index], result, exact, transform)
-            except InputError as error:
-                raise InputError(error.message, index + 1) from None
+            except RuleFailure as error:
+                raise RuleFailure(error.message, index + 1) from None
     return results
 
 
@@ -43,7 +43,7 @@ def trace(tree: str, result: str, exact: bool, transform: Transform | None = Non
     if repeated and (exact or MARKED_SPAN in repeated or brackets.segments_of(tree)):
         found = transform and _origins_by_disguise(before, after, repeated, transform)
         if not found:
-            raise InputError("moves words that occur twice in this line, which cannot be traced")
+            raise RuleFailure("moves words that occur twice in this line, which cannot be traced")
         origins = found
     leaves = [
         brackets.leaf(tag, word)
@@ -84,7 +84,7 @@ def _origins_by_disguise(
         tree = brackets.join_leaves(before.frames, map(brackets.leaf, before.tags, words))
         try:
             trial = brackets.split_leaves(transform([tree])[0])
-        except InputError:
+        except RuleFailure:
             continue
         trial_words = list(map(restore_brackets, trial.words))
         origins = _origins(list(map(restore_brackets, words)), trial_words)
