@@ -12,7 +12,7 @@ from perl_compat.compiler import compiled, depth_limits, load
 from perl_compat.errors import PerlRuntimeError
 from perl_compat.generate import Options, generate
 from perl_compat.generate.matches import ranges_of
-from perl_compat.generate.patterns import checked, pattern_flags
+from perl_compat.generate.patterns import checked, groups_used, pattern_flags
 from perl_compat.generate.shortcuts import is_plain, shortcut, template_of
 from perl_compat.runtime import Transliteration, utf8_bytes
 from perl_compat.runtime.batch import Batch
@@ -70,8 +70,8 @@ class _Direct:
             self.apply, self._change = table.apply, methodcaller("translate", table)
             return
         template, everywhere = template_of(node[2]) or "", "g" in node.flags
-        known = checked(source, node[1], pattern_flags(node), utf8)
-        pattern = Pattern(known.source, known.flags, utf8, timeout)
+        known = checked(source, node[1], pattern_flags(node), utf8, groups_used(node))
+        pattern = Pattern(known.source, known.flags, utf8, timeout, known.groups_read)
         plan = shortcut(pattern, template, everywhere)
         self.apply = partial(pattern.sub, template, count=int(not everywhere))
         self._change = methodcaller(plan.method, *plan.arguments)

@@ -64,10 +64,12 @@ def _may_have_matched(g: Generator, node: Node, code: Code) -> Code:
     return code
 
 
-def _operands(g: Generator, node: Node, subject: Code) -> tuple[Code, PatternCode]:
+def _operands(
+    g: Generator, node: Node, subject: Code, all_groups: bool = False
+) -> tuple[Code, PatternCode]:
     subject = as_str(subject)
     with g.out.captured() as lines:
-        pattern = pattern_code(g, node, node[1], subject.kind)
+        pattern = pattern_code(g, node, node[1], subject.kind, all_groups=all_groups)
     if lines:
         subject = g.pin(subject)
         g.out.emit(*lines)
@@ -116,7 +118,7 @@ def _has_pos(g: Generator, node: Node) -> bool:
 
 @in_list("match")
 def _match_list(g: Generator, node: Node) -> Code:
-    subject, pattern = _operands(g, node, g.scalar(node[0]))
+    subject, pattern = _operands(g, node, g.scalar(node[0]), all_groups=True)
     options, kind = _kept(g, node, subject), kinds.stringified(subject.kind)
     groups = pattern.known.translation.group_count if pattern.known else None
     kind |= 0 if groups == 0 else kinds.UNDEF
@@ -208,7 +210,7 @@ def _needs_text(g: Generator, node: Node) -> bool:
     """Whether a substitution surely leaves an empty or undefined variable as it is."""
     if not is_plain(node) or g.is_read(node):
         return False
-    return not checked(g.source, node[1], pattern_flags(node), True).translation.can_be_empty
+    return not checked(g.source, node[1], pattern_flags(node), True, ()).translation.can_be_empty
 
 
 def _substitute(g: Generator, node: Node, counted: bool) -> Code:
@@ -312,7 +314,7 @@ def _split(g: Generator, node: Node) -> Code:
         text = as_str(g.scalar(separator))
         return call("split_by", kind | kinds.UNDEF, text, subject, *limit, *rules)
     flags = pattern_flags(operator if written else node) + "m" * (separator.text == "^")
-    pattern = pattern_code(g, operator, separator, subject.kind, flags)
+    pattern = pattern_code(g, operator, separator, subject.kind, flags, all_groups=True)
     known = pattern.known
     if known and known.literal and not limit:
         return call("split_at", kind, python.string(known.literal, bool(known.unicode)), subject)

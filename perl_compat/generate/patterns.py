@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from perl_compat.errors import PerlError, PerlSyntaxError
+from perl_compat.errors import PerlError, PerlSyntaxError, UnsupportedError
 from perl_compat.generate import code as python
 from perl_compat.generate import kinds
 from perl_compat.generate.code import Code, as_str, call, quote
 from perl_compat.generate.flow import MATCH
 from perl_compat.generate.generator import Generator, in_scalar
+from perl_compat.generate.shortcuts import template_of
 from perl_compat.runtime.matching import Pattern, perl_pattern
 from perl_compat.syntax.nodes import Node
 from perl_compat.syntax.source import Source
@@ -24,10 +25,29 @@ def pattern_flags(node: Node) -> str:
     return "".join(flag for flag in node.flags if flag in "imsxnadlu")
 
 
-def checked(source: Source, node: Node, flags: str, unicode: bool | None) -> Pattern:
+def groups_used(operator: Node) -> tuple[int, ...] | None:
+    """The groups that an operator itself reads; None if it may be any."""
+    if operator.kind == "match":
+        return ()
+    if operator.kind != "substitute" or template_of(operator[2]) is None:
+        return None
+    parts = [part for part in operator[2].walk() if part.kind == "scalar"]
+    return tuple(int(part.text) for part in parts if part.text.isdigit())
+
+
+def checked(
+    source: Source,
+    node: Node,
+    flags: str,
+    unicode: bool | None,
+    groups: tuple[int, ...] | None = None,
+) -> Pattern:
     """A pattern without variables. A fault in it is reported at its place in the script."""
     try:
-        return perl_pattern(node.text, flags, unicode)
+        with suppress(UnsupportedError):
+            return perl_pattern(node.text, flags, unicode)
+        # It may have been refused only for the value of a group that nothing reads.
+        return perl_pattern(node.text, flags, unicode, groups_read=groups)
     except PerlError as error:
         newline = node.text.rfind("\n", 0, (error.column or 1) - 1)
         error.line = source.line(node.at) + node.text.count("\n", 0, newline + 1)
@@ -70,7 +90,12 @@ def _once(g: Generator, operator: Node, node: Node) -> Node:
 
 
 def pattern_code(
-    g: Generator, operator: Node, node: Node, subject: int, flags: str | None = None
+    g: Generator,
+    operator: Node,
+    node: Node,
+    subject: int,
+    flags: str | None = None,
+    all_groups: bool = False,
 ) -> PatternCode:
     """`flags` is given by `split`, for which an empty pattern is nothing special."""
     means_last = flags is None
@@ -85,10 +110,13 @@ def pattern_code(
         rules = True
     options = [quote(flags)] * bool(flags) + python.unicode_argument(rules)
     options += ["timeout=TIMEOUT"] * g.timed
-    code = PatternCode(call("perl_pattern", 0, text, *options).text)
+    known = None
     if node.kind == "string":
-        known = checked(g.source, node, flags, rules)
-        code.known = known if node.text or not means_last else None
+        groups = None if all_groups or g.is_read(operator) else groups_used(operator)
+        known = checked(g.source, node, flags, rules, groups)
+        options += [f"groups_read={groups}"] * (known.groups_read is not None)
+    code = PatternCode(call("perl_pattern", 0, text, *options).text)
+    code.known = known if node.text or not means_last else None
     parts = node.children if node.kind == "concat" else [node]
     has_text = any(
         part.kind in ("string", "regex") and (part.text or part.children) for part in parts

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from typing import cast
+from typing import Any, cast
 
 from perl_compat.patterns import Translation, translate
 from perl_compat.runtime.engines import Timed, Undecided
@@ -29,15 +29,20 @@ class Pattern:
         flags: str = "",
         unicode: bool | None = False,
         timeout: float | None = None,
+        groups_read: tuple[int, ...] | None = None,
     ) -> None:
         self.source = source
         self.flags = flags
         self.unicode = unicode
         self.timeout = timeout
-        self.translation = translate(source, flags, unicode=unicode is not False)
+        self.groups_read = groups_read
+        self.translation = self._translate(unicode is not False)
         self.required = () if unicode is None else self.translation.required
         self._guard = max(self.required, key=_rarity, default="")
         self._expanders: dict[str, Replacement] = {}
+
+    def _translate(self, unicode: bool) -> Translation:
+        return translate(self.source, self.flags, unicode=unicode, groups_read=self.groups_read)
 
     def _compile(self, translation: Translation) -> re.Pattern[str]:
         if self.timeout is None:
@@ -47,7 +52,7 @@ class Pattern:
     @cached_property
     def engine(self) -> re.Pattern[str]:
         if self.unicode is None:
-            as_bytes = translate(self.source, self.flags, unicode=False)
+            as_bytes = self._translate(unicode=False)
             if as_bytes.source != self.translation.source:
                 engines = self._compile(as_bytes), self._compile(self.translation)
                 return cast("re.Pattern[str]", Undecided(*engines))
@@ -175,10 +180,11 @@ def _rarity(text: str) -> float:
 
 @lru_cache(maxsize=4096)
 def perl_pattern(
-    source: str, flags: str = "", unicode: bool | None = False, timeout: float | None = None
+    source: str, flags: str = "", unicode: bool | None = False, **options: Any
 ) -> Pattern:
     # A \Q that is still here came from a variable, where Perl takes it for a Q.
-    return Pattern(re.sub(r"(?s)\\(.)", lambda m: m[m[1] in "QE"], source), flags, unicode, timeout)
+    plain = re.sub(r"(?s)\\(.)", lambda m: m[m[1] in "QE"], source)
+    return Pattern(plain, flags, unicode, **options)
 
 
 def split_by(

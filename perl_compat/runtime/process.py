@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import BinaryIO, NoReturn
 from weakref import WeakSet
 
@@ -258,10 +259,10 @@ def run_as_command(
     """Run on the real standard streams, and end as Perl would."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH))
     arguments = sys.argv[1:] if arguments is None else arguments
-    stdout = open(1, "wb", closefd=False)  # noqa: SIM115
-    perl = Process(arguments, lambda size: os.read(0, size), stdout, sys.stderr.buffer)
+    name = name or sys.argv[0]
     try:
-        return perl.run(main)
+        with open(1, "wb", closefd=False) as stdout:
+            return Process(arguments, partial(os.read, 0), stdout, sys.stderr.buffer).run(main)
     except Died as error:
         sys.stderr.buffer.write(as_bytes(error.message))
         return error.status
@@ -272,5 +273,5 @@ def run_as_command(
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):
             return 0
-        sys.stderr.write(f"ERROR: {name or sys.argv[0]}: {str(error) or 'out of memory'}\n")
+        sys.stderr.write(f"ERROR: {name}: {str(error) or 'out of memory'}\n")
         return 255

@@ -27,6 +27,7 @@ def test_pattern():
     [
         (r"s/(\w) (\w)/$2 $1/;  # swap", ["a é  b ", "", " ab\na b", "a"]),
         (r"s/ +/ /g", ["é a b ", "", " ab\nb a", "a"]),
+        (r"s/(a(b)?)+/<$1>/", ["é <a>  b ", "", " <ab>\nb a", "<a>"]),
         (r"s/^ //", ["é a  b ", "", "ab\nb a", "a"]),
         (r"s/a$/\n/", ["é a  b ", "", " ab\nb \n", "\n"]),
         (r"s{\w+} {\u$&}g", ["É A  B ", "", " Ab\nB A", "A"]),

@@ -41,6 +41,8 @@ from perl_compat import PerlRuntimeError, PerlSyntaxError, UnsupportedError, com
         ("for (1) { my $x; sub f { $x } }", 26, "$x"),
         ("my $x = 1 if $y", 4, "my under a statement modifier"),
         ("undefined(1)", 1, "undefined"),
+        ("/(a(b)?)+/ and print $2", None, "group"),
+        ("print /(a(b)?)+/", None, "group"),
         ("print $$", 7, "$$"),
         ('printf "%vd", 1', 9, "%v"),
         ('binmode STDIN, ":crlf"', 1, ":crlf"),
