@@ -9,7 +9,7 @@ import signal
 import sys
 from pathlib import Path
 
-from experiment_steps import corpus, tables
+from experiment_steps import corpus, kbmira, tables
 from experiment_steps.corpus import Corpus, Languages, Rows, Rules
 from experiment_steps.moses import Search, Tuner
 from experiment_steps.recipe import Recipe, System
@@ -120,6 +120,8 @@ def _run(arguments: argparse.Namespace) -> None:
         arguments.work.resolve(), Path(os.environ["MOSES_ROOT"]).resolve(), arguments.threads
     )
     work.check(tuning=not arguments.no_tune)
+    if arguments.optimizer == "kbmira" and not arguments.no_tune:
+        kbmira.check(work.moses / "bin/kbmira")
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
     systems = [System("baseline")]
     systems += [System(name, Rules.find(name)) for name in dict.fromkeys(arguments.rules)]

@@ -9,7 +9,7 @@ import sys
 import time
 
 import pytest
-from support import PROJECT, execute, needs_moses_binaries, output
+from support import MOSES, PROJECT, execute, needs_moses_binaries, output
 
 EXPERIMENT = [sys.executable, PROJECT / "scripts/experiment", "en", "xx", "--threads", "1"]
 VERBS = ["go", "see", "eat"]
@@ -108,6 +108,24 @@ def test_the_four_systems_on_normalised_messages(folder):
     # Trained on "kt" and "dg", they could not translate "cat" and "dog".
     assert min(map(float, scores.values())) > 90
     assert scores["+orthofeatures"] == scores["baseline"]
+
+
+@needs_moses_binaries
+def test_a_kbmira_that_loses_candidates_is_refused(folder, tmp_path):
+    (tmp_path / "scripts").symlink_to(MOSES / "scripts")
+    (tmp_path / "bin").mkdir()
+    for program in set((MOSES / "bin").iterdir()) - {MOSES / "bin/kbmira"}:
+        (tmp_path / "bin" / program.name).symlink_to(program)
+    # The real program, but without the candidates that a faulty build takes for duplicates.
+    losing = tmp_path / "bin/kbmira"
+    losing.write_text(
+        "#!/bin/sh\nsed -i 's/^4 4 3 3 2 2 1 1/1 4 1 3 1 2 0 1/' scores\n"
+        f'exec {MOSES}/bin/kbmira "$@"\n'
+    )
+    losing.chmod(0o755)
+    command = [*EXPERIMENT, "--work", "unused", "--train", "train", "--hold-out", "10"]
+    done = execute(command, cwd=folder, env=os.environ | {"MOSES_ROOT": str(tmp_path)})
+    assert done.returncode and "use --optimizer mert" in done.stderr
 
 
 def test_held_out_sets_come_from_every_domain_and_share_no_sentence(monkeypatch):
