@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 from moses_reorder import plugins
 from moses_reorder.errors import InputError
 from moses_reorder.formats import brackets, tagged, trees
-from moses_reorder.formats.escapes import HYPHEN_SPLIT, restore_brackets, unescape
+from moses_reorder.formats.escapes import HYPHEN_SPLIT, hide_brackets, restore_brackets, unescape
 from moses_reorder.formats.markup import split_markup
 from moses_reorder.formats.sentence import Sentence, split_tokens
 from moses_reorder.stream import LineFilter, map_lines
@@ -119,7 +119,9 @@ class Analyser:
             if self._source == "tagged":
                 words, tags = tagged.split_tags(tokens, self._labels)
                 tagged.check_tag_set(tags, self._labels)
-                return Sentence(list(map(restore_brackets, words)), tags, markup=markup)
+                spellings = list(map(hide_brackets, words))
+                words = list(map(restore_brackets, words))
+                return Sentence(words, tags, markup=markup, spellings=spellings)
             if self._source == "factored":
                 words, tags = tagged.split_factors(tokens, self._tag_factor)
                 remedy = "say which factor has them with --tag-factor, or "

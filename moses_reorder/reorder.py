@@ -21,7 +21,7 @@ from moses_reorder.rules.options import add_rule_options
 from moses_reorder.rules.pack import Observer, Pack
 from moses_reorder.rules.passes import Conditions, Level
 from moses_reorder.rules.reader import load_pack
-from moses_reorder.stream import Batch, LineFilter, Notes, map_lines
+from moses_reorder.stream import Batch, LineFilter, Notes, lines_numbered, map_lines, number_batches
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -74,6 +74,10 @@ class Reorderer(LineFilter):
         level = self._level(script_input)
         if self.pack.script and target in ("tree", "xml"):
             raise UsageError(f"a Perl script prints words, so there is no tree for --to {target}")
+        if self._has_perl and level == "tree":
+            from moses_reorder.rules.perl import refuse_function_tags
+
+            refuse_function_tags(self.pack)
         self.keeps_state = bool(self.pack.script and self.pack.script.keeps_state)
         self._conditions = Conditions(level, target == "order" or source == "factored")
         self._analyser = Analyser(
@@ -153,8 +157,9 @@ class Reorderer(LineFilter):
 
     def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:
         def questions() -> Iterator[tuple[tuple[Sentence, str | None], str]]:
-            for lines in batches:
-                analysed = self._analyser.analyse(lines, needs_identity=True)
+            for lines, numbers in number_batches(batches):
+                with lines_numbered(numbers):
+                    analysed = self._analyser.analyse(lines, needs_identity=True)
                 for index, tree in enumerate(self._eligible(analysed, notes)):
                     yield (analysed.sentences[index], None if tree else analysed.trees[index]), tree
 
@@ -191,6 +196,8 @@ class Reorderer(LineFilter):
     ) -> Iterator[Any]:
         remaining = iter(objects)
         while batch := list(map(read, islice(remaining, _OBJECTS_IN_A_BATCH))):
+            for sentence, _ in batch:
+                tagged.check_tag_set(sentence.tags, self.pack.labels)
             analysed = self._analyser.analyse_sentences([sentence for sentence, _ in batch])
             results = self._rewrite(analysed, Counter(), self._exact_conditions())
             yield from (write(*pair, result) for pair, result in zip(batch, results, strict=True))

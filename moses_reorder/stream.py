@@ -6,6 +6,7 @@ import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
@@ -160,14 +161,21 @@ def _process_all(
         yield result
 
 
-def process_batch(line_filter: LineFilter, batch: Batch, notes: Notes) -> list[str]:
-    """Filter one batch, holding the filter to its contract and placing its errors."""
+@contextmanager
+def lines_numbered(line_numbers: Sequence[int]) -> Iterator[None]:
+    """Turn an error's place in a batch into its line in the input."""
     try:
-        lines = line_filter.process(batch.lines, notes)
+        yield
     except InputError as error:
         if error.line is not None and error.file is None:
-            error.line = batch.line_numbers[error.line - 1]
+            error.line = line_numbers[error.line - 1]
         raise
+
+
+def process_batch(line_filter: LineFilter, batch: Batch, notes: Notes) -> list[str]:
+    """Filter one batch, holding the filter to its contract and placing its errors."""
+    with lines_numbered(batch.line_numbers):
+        lines = line_filter.process(batch.lines, notes)
     if len(lines) != len(batch.line_numbers) or "\n" in "".join(lines):
         raise MosesReorderError(f"{type(line_filter).__name__} changed the number of lines")
     return lines

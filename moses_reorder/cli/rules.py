@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from moses_reorder import plugins
 from moses_reorder.cli.report import format_table
@@ -58,7 +59,7 @@ class ShowRules(plugins.Command):
     def run(self, arguments: Namespace) -> None:
         pack = _chosen_pack(arguments).switch(arguments.enable, arguments.disable)
         if arguments.signature:
-            print(Reorderer(pack, source="tree").signature)
+            print(Reorderer(replace(pack, level="tags")).signature)
         elif arguments.regex:
             for step in pack.steps:
                 if isinstance(step, Repeat):

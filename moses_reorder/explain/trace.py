@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from moses_reorder.formats.alignments import INSERTED
 from moses_reorder.formats.sentence import Sentence
 from moses_reorder.reorder import Reorderer
 from moses_reorder.rules.pack import Rule
@@ -72,7 +71,7 @@ def explain(
         words, tree, excuse, steps = json.loads(record)
         firings, before = [], _unmoved(words)
         for rule, tokens in steps:
-            after = [Token(-1, t) if isinstance(t, str) else Token(t, words[t]) for t in tokens]
+            after = [Token(*token) for token in tokens]
             if after != before:
                 firings.append(Firing(rule, before, after))
             before = after
@@ -104,8 +103,7 @@ class _Tracer(LineFilter):
 
 def _serialise(sentence: Sentence, tree: str, changes: list[tuple[str, str]]) -> str:
     steps = [
-        (rule, [word if at == INSERTED else at for at, word, _ in sentence.read_back(after)])
-        for rule, after in changes
+        (rule, [(at, word) for at, word, _ in sentence.read_back(after)]) for rule, after in changes
     ]
     return json.dumps([sentence.words, sentence.whole_tree(), sentence.excuse, steps])
 

@@ -2,7 +2,7 @@
 
 One space comes before every node, and words hold no brackets or spaces. After a word may come
 its identity: its position in the input, then a tab and N if it lies behind N walls or zone
-edges.
+edges. A word that a rule inserted has no position.
 """
 
 from __future__ import annotations

@@ -25,20 +25,22 @@ class _Joiner:
     def __init__(self) -> None:
         self.pending: list[str] = []
         self.first_line = self._depth = self._size = 0
-        self._saw_indented = False
-        self._blank_sentence: int | None = None
+        self._first_indented: int | None = None
+        self._first_blank: int | None = None
 
     def join(self, batch: Batch) -> Batch:
         lines, numbers = batch
         if self.pending or _depth(lines[-1]) > 0 or any(x.startswith(_CONTINUES) for x in lines):
             lines, numbers = self._records(batch)
         blanks = {n for line, n in zip(lines, numbers, strict=True) if not line or line.isspace()}
-        if not self._saw_indented:
-            self._blank_sentence = self._blank_sentence or min(blanks, default=None)
+        self._first_blank = self._first_blank or min(blanks, default=None)
+        if self._first_indented is None:
             return Batch(lines, numbers)
-        if self._blank_sentence:
-            problem = "cannot tell if this is an empty sentence or a gap between indented trees"
-            raise InputError(f"{problem}; write every tree on one line", self._blank_sentence)
+        if self._first_blank and self._first_blank < self._first_indented:
+            problem = "cannot tell if this blank line is a sentence or a gap between indented trees"
+            raise InputError(
+                f"{problem}; remove it, or write each tree on one line", self._first_blank
+            )
         kept = [index for index, number in enumerate(numbers) if number not in blanks]
         return Batch([lines[index] for index in kept], [numbers[index] for index in kept])
 
@@ -55,7 +57,7 @@ class _Joiner:
             if self.pending and not line.startswith(_CONTINUES):
                 finish()  # cut short, as the tree reader will say
             if self.pending:
-                self._saw_indented = True
+                self._first_indented = self._first_indented or self.first_line
             else:
                 self.first_line = number
             self.pending.append(line.strip(" \t"))

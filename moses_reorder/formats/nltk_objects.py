@@ -28,7 +28,12 @@ def read_tagged(pairs: Sequence[tuple[str, str]]) -> tuple[Sentence, list[str]]:
 
 def write_tagged(sentence: Sentence, words: list[str], tree: str) -> list[tuple[str, str]]:
     return [
-        (unescape(word) if position == INSERTED else words[position], tag)
+        (
+            words[position]
+            if position != INSERTED and word == sentence.words[position]
+            else unescape(word),
+            tag,
+        )
         for position, word, tag in sentence.read_back(tree)
     ]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from moses_reorder.errors import InputError
@@ -39,6 +38,8 @@ class Sentence:
     excuse: str | None = None
     # From the first word of each run that moves as one, the position after its last.
     _unit_ends: dict[int, int] = field(default_factory=dict)
+    # What rules were shown for the unit at each position, to tell if Perl has respelled it.
+    _leaf_words: list[str] = field(default_factory=list)
 
     @classmethod
     def from_tree(cls, tree: str) -> Sentence:
@@ -90,6 +91,7 @@ class Sentence:
         frames, tags = self._analysis()
         if self.markup is None and HYPHEN_SPLIT not in self.words:
             words = self.spellings or hide_brackets(" ".join(self.words)).split(" ")
+            self._leaf_words = words
             leaves = [f" ({tag} {words[i]} {i})" for i, tag in enumerate(tags)]
             return brackets.join_leaves(frames, leaves)
 
@@ -97,7 +99,7 @@ class Sentence:
         marked = {position for span in spans for position in span}
         joints = self._hyphen_joints().union(*(span[1:] for span in spans))
         barriers = self._barrier_positions()
-        leaves = [""] * len(self.words)
+        leaves, self._leaf_words = [""] * len(self.words), [""] * len(self.words)
         for unit in _runs(len(self.words), joints):
             self._unit_ends[unit.start] = unit.stop
             head, word = unit[-1], self.spell(unit)
@@ -105,33 +107,26 @@ class Sentence:
                 nouns = (i for i in reversed(unit) if tags[i].startswith("NN"))
                 head, word = next(nouns, unit.start), MARKED_SPAN
             segment = f"\t{bisect_right(barriers, unit.start)}" if barriers else ""
-            leaves[head] = brackets.leaf(tags[head], hide_brackets(word), f"{unit.start}{segment}")
+            word = self._leaf_words[unit.start] = hide_brackets(word)
+            leaves[head] = brackets.leaf(tags[head], word, f"{unit.start}{segment}")
         return brackets.prune(brackets.join_leaves(frames, leaves))
-
-    def _positions(self, identity: str | None) -> range | list[int]:
-        if not identity:
-            return [INSERTED]
-        start = int(identity.partition("\t")[0])
-        return range(start, self._unit_ends.get(start, start + 1))
 
     def read_back(self, tree: str) -> list[tuple[int, str, str]]:
         """The original position, the word and the tag of each token in a rewritten string."""
-        return [
-            token
-            for tag, word, identity in brackets.LEAF.findall(tree)
-            for token in self._tokens_of_leaf(tag, word, identity)
-        ]
+        return [token for leaf in brackets.LEAF.findall(tree) for token in self._tokens(*leaf)]
 
-    def _tokens_of_leaf(
-        self, tag: str, word: str, identity: str | None
-    ) -> Iterator[tuple[int, str, str]]:
-        positions = self._positions(identity)
-        for position in positions:
-            if position == INSERTED:
-                yield position, restore_brackets(word), tag
-            else:
-                own_tag = self.tags[position] if len(positions) > 1 and self.tags else tag
-                yield position, self.words[position], own_tag
+    def _tokens(self, tag: str, word: str, identity: str | None) -> list[tuple[int, str, str]]:
+        position = (identity or "").partition("\t")[0]
+        if not position:
+            return [(INSERTED, restore_brackets(word), tag)]
+        start = int(position)
+        unit = range(start, self._unit_ends.get(start, start + 1))
+        given, words = self._leaf_words[start], self.words[start : unit.stop]
+        if word != given != MARKED_SPAN and restore_brackets(word) != restore_brackets(given):
+            words = _respell(words, restore_brackets(word))
+        if len(words) == 1:
+            return [(start, words[0], tag)]
+        return [(i, words[i - start], self.tags[i] if self.tags else tag) for i in unit]
 
     def write_order(self, tree: str) -> str:
         return " ".join([str(position) for position, _, _ in self.read_back(tree)])
@@ -139,18 +134,22 @@ class Sentence:
     def write_tokens(self, tree: str) -> str:
         tokens = self.read_back(tree)
         if self.factored:
-            return self._with_markup([(i, self._factors(i, word, tag)) for i, word, tag in tokens])
-        return self._with_markup([(i, word) for i, word, _ in tokens])
+            return self._with_markup(
+                tree, [(i, self._factors(i, word, tag)) for i, word, tag in tokens]
+            )
+        return self._with_markup(tree, [(i, word) for i, word, _ in tokens])
 
     def _factors(self, position: int, word: str, tag: str) -> str:
         assert self.factored
         if position != INSERTED:
-            return self.factored[position]
+            return f"{word}|{self.factored[position].partition('|')[2]}"
         count = self.factored[0].count("|") + 1
         return "|".join(tag if factor == self.tag_factor else word for factor in range(count))
 
     def write_tagged(self, tree: str) -> str:
-        return self._with_markup([(i, f"{word}{{{tag}}}") for i, word, tag in self.read_back(tree)])
+        return self._with_markup(
+            tree, [(i, f"{word}{{{tag}}}") for i, word, tag in self.read_back(tree)]
+        )
 
     def write_tree(self, tree: str) -> str:
         if self.markup:
@@ -159,28 +158,40 @@ class Sentence:
         leaves = [
             "".join(
                 brackets.leaf(own_tag, self._in_tree(position, word))
-                for position, word, own_tag in self._tokens_of_leaf(*leaf)
+                for position, word, own_tag in self._tokens(*leaf)
             )
             for leaf in zip(*columns, strict=True)
         ]
         return brackets.join_leaves(frames, leaves).lstrip(" ")
 
     def _in_tree(self, position: int, word: str) -> str:
-        if self.spellings and position != INSERTED:
+        if self.spellings and position != INSERTED and word == self.words[position]:
             return self.spellings[position]
         return hide_brackets(word)
 
-    def _with_markup(self, tokens: list[tuple[int, str]]) -> str:
+    def _with_markup(self, tree: str, tokens: list[tuple[int, str]]) -> str:
         if self.markup is None:
             return " ".join([token for _, token in tokens])
-        barriers = self.markup.barriers[::-1]
+        segments = [
+            int(leaf[2].partition("\t")[2] or 0)
+            for leaf in brackets.LEAF.findall(tree)
+            for _ in self._tokens(*leaf)
+        ]
+        barriers = [tag for _, tag in self.markup.barriers]
         parts: list[str] = []
-        for position, token in tokens:
-            while barriers and barriers[-1][0] <= position:
-                parts.append(barriers.pop()[1])
+        passed = 0
+        for (position, token), segment in zip(tokens, segments, strict=True):
+            parts += barriers[passed:segment]
+            passed = max(passed, segment)
             parts += self.markup.before.get(position, [])
             parts += [token, *self.markup.after.get(position, [])]
-        return " ".join(parts + [tag for _, tag in reversed(barriers)])
+        return " ".join(parts + barriers[passed:])
+
+
+def _respell(words: list[str], spelling: str) -> list[str]:
+    """Spread a new spelling over the tokens of a split compound, if it still has their parts."""
+    parts = spelling.replace("-", f" {HYPHEN_SPLIT} ").split(" ")
+    return parts if len(parts) == len(words) > 1 and all(parts) else [spelling]
 
 
 def _runs(length: int, joints: set[int]) -> list[range]:

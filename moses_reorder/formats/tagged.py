@@ -11,6 +11,7 @@ from moses_reorder.formats.escapes import hide_brackets, restore_brackets
 from moses_reorder.formats.penn import ROOT, TAGS, plain_label
 
 _STYLES = [re.compile(style) for style in (r"(.+)\{([^{}]+)\}", r"(.+)_([^_]+)", r"(.+)/([^/]+)")]
+_OTHER_TAG = re.compile(r"[^a-z/_]+")
 # Shorter lines can be all symbols or names, which some taggers label in their own way.
 _ENOUGH_TO_JUDGE = 4
 
@@ -20,14 +21,15 @@ _BRACED_TAG = re.compile(rf"\{{({_TAG})\}}(?![^ \n])")
 
 def split_tags(tokens: Sequence[str], known: Collection[str]) -> tuple[list[str], list[str]]:
     """Separate words from tags, in whichever one style the whole line is written."""
+    readings = []
     for style in _STYLES:
         pairs = [found for found in map(style.fullmatch, tokens) if found]
         tags = [plain_label(pair[2]) for pair in pairs]
-        if len(pairs) == len(tokens) and all(
-            tag in known or pair[2] == pair[2].upper()
-            for pair, tag in zip(pairs, tags, strict=True)
-        ):
-            return [pair[1] for pair in pairs], tags
+        unknown = [pair[2] for pair, tag in zip(pairs, tags, strict=True) if tag not in known]
+        if len(pairs) == len(tokens) and all(map(_OTHER_TAG.fullmatch, unknown)):
+            readings.append((len(unknown), [pair[1] for pair in pairs], tags))
+    if readings:
+        return min(readings, key=lambda reading: reading[0])[1:]
     raise InputError("not tagged: every word must be written word{TAG}, word_TAG or word/TAG")
 
 

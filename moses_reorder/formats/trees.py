@@ -25,9 +25,7 @@ _PART = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_FAILED_PARSE = re.compile(
-    r"[\s()]*(?:ROOT|TOP|S1|null|SENTENCE_SKIPPED_OR_UNPARSABLE)?[\s()]*", re.IGNORECASE
-)
+_FAILED_PARSES = {"", "ROOT", "TOP", "S1", "NULL", "SENTENCE_SKIPPED_OR_UNPARSABLE"}
 _ROOT_NAMES = {"", ROOT, "TOP", "S1"}
 _TRACE = "-NONE-"
 _XML_PART = re.compile(r"""<tree\s+label\s*=\s*(["'])(.*?)\1\s*>|(</tree>)""", re.IGNORECASE)
@@ -47,7 +45,7 @@ def read_trees(lines: list[str]) -> list[str]:
 
 def read_tree(text: str, number: int | None = None) -> str:
     text = text.lstrip("\ufeff")
-    if _FAILED_PARSE.fullmatch(text):
+    if text.strip("() \t\r").upper() in _FAILED_PARSES:
         return ""
     parts: list[str] = []
     # For each open node, whether it is written: the outer ones give way to a single ROOT.

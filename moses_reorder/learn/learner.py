@@ -119,7 +119,7 @@ class Learner:
             learned += 1
             report(f"rule {learned} of at most {max_rules}: {name}, {figures}")
         return [
-            f"# Learned from {len(training)} sentence pairs, and checked on {len(held_out)} others.",
+            f"# Learned from {len(training)} sentence pairs, checked on {len(held_out)} others.",
             "# A rule helped a sentence if fewer of its word links crossed afterwards.",
             f"format {FORMAT}",
             f"input {self._level}",
@@ -210,7 +210,7 @@ class _EvidenceStore:
 
 
 def _order(tree: str) -> list[int]:
-    return [int(identity) for _, _, identity in brackets.LEAF.findall(tree) if identity]
+    return [int(identity) for _, _, identity in brackets.LEAF.findall(tree) if identity.isdecimal()]
 
 
 def _name(candidate: Candidate, taken: set[str]) -> str:

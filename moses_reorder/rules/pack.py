@@ -153,7 +153,9 @@ class _Run:
     def _rounds(self, rules: Sequence[Rule], indices: list[int], count: int) -> dict[int, Rule]:
         changers: dict[int, Rule] = {}
         for _ in range(count):
+            before = {index: self.lines[index] for index in indices}
             changers = self.once(rules, indices)
+            changers = {i: rule for i, rule in changers.items() if self.lines[i] != before[i]}
             indices = sorted(changers)
             if not indices:
                 break

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from moses_reorder.errors import RuleError, unknown_name
-from moses_reorder.formats.penn import PHRASES, TAGS
+from moses_reorder.formats.penn import PHRASES, ROOT, TAGS
 from moses_reorder.rules import syntax as s
 
 MAX_NESTING = 20
@@ -31,6 +31,7 @@ _TOKEN = re.compile(
       | (?P<other>\S)""",
     re.VERBOSE,
 )
+_LOOKS_AROUND = re.compile(r"([$^]|\\[AZzG]|\(\?<?[=!])|\\[pP]\{.*?\}|\\.|\[\^?.(?:\\.|[^]])*\]")
 
 
 class _Token(NamedTuple):
@@ -67,6 +68,7 @@ class Parser:
         self._gap: _Token | None = None
         self.labels_used: dict[str, int] = {}
         self.labels_made: set[str] = set()
+        self.looks_into_phrases = False
 
     def rewrite(self) -> s.Rewrite:
         pattern = self._sequence()
@@ -101,6 +103,9 @@ class Parser:
         follows_name = False
         while not items or not self._at_end_of_sequence():
             start, names_before = self._tokens[-1], len(self._names)
+            touches = items and self._line.text[start.offset - 1].strip()
+            if touches and self._line.text[start.offset] in "{<":
+                raise self._fail("join two tests on one node with &, as in NP&{..3}", start)
             items.append(self._item())
             if items[-1].name and follows_name:
                 self._gap = self._gap or unnamed
@@ -201,7 +206,9 @@ class Parser:
             test = s.Phrase(labels, self._sequence())
             self._depth -= 1
             self._expect(")")
-            return _word_under_tag(test)
+            test = _word_under_tag(test)
+            self.looks_into_phrases |= isinstance(test, s.Phrase) and labels != (ROOT,)
+            return test
         if opening.text == "[":
             test = s.Sisters(self._sequence())
             self._expect("]")
@@ -243,6 +250,11 @@ class Parser:
             raise self._fail(f"not a regular expression: {error}", token) from None
         if compiled.groupindex or re.search(r"\\[1-9]|\(\?[R0-9&]", source):
             raise self._fail("a /word pattern/ cannot name or refer to its groups", token)
+        # It runs inside the bracketed string, where a word's ends are not the text's.
+        source = re.sub(r"^(\(\?\w+\))?\^|(?<!\\)\$$", r"\1", source)
+        if any(found[1] for found in _LOOKS_AROUND.finditer(source)):
+            problem = "a /word pattern/ matches one whole word, with no inner anchor or lookaround"
+            raise self._fail(f"{problem}; combine tests with & and !", token)
         return s.WordPattern(f"(?{flags}:{source})")
 
     def _length(self, token: _Token) -> s.Length:
@@ -338,6 +350,9 @@ def _word_under_tag(phrase: s.Phrase) -> s.Test:
     """Read `(DT "the")` as one word with its tag; `(NP "it")` stays a phrase with one child."""
     [first, *others] = phrase.children
     if others or first != s.Item(first.test) or not phrase.labels or PHRASES & set(phrase.labels):
+        return phrase
+    are_words = all(isinstance(test, s.Word | s.WordPattern) for test in s.choices(first.test))
+    if not are_words and not TAGS.issuperset(phrase.labels):
         return phrase
     return s.AllOf((s.one_of(map(s.Label, phrase.labels)), first.test))
 

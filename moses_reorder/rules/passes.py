@@ -70,6 +70,9 @@ class RegexPass:
     ) -> None:
         self.line, self._rewrite, self._inside, self._outside = line, rewrite, inside, outside
         self.required = required_text([s.Sisters(rewrite.pattern), *inside])
+        inner = [*inside[1:], s.Sisters(rewrite.pattern)] if inside else []
+        self._needed_within = ["".join(required_text([test])[:1]) for test in inner]
+        self._may_start_at_root = any(map(_is_phrase, s.choices(rewrite.pattern[0].test)))
         self._rebuilds = not _only_permutes_sisters(rewrite)
 
     @cached_property
@@ -104,7 +107,6 @@ class RegexPass:
     def _apply_to_text(self, lines: list[str], timeout: float) -> list[str]:
         sentences = [Sentence(split_tokens(line)) for line in lines]
         before = [sentence.bracket() for sentence in sentences]
-        before = ["" if brackets.is_too_large(tree) else tree for tree in before]
         after = self._apply_to_trees(before, timeout, escaped=False)
         return [
             line if old == new else sentence.write_tokens(new)
@@ -121,18 +123,23 @@ class RegexPass:
 
     def _matches(self, text: str, timeout: float) -> Iterator[regex.Match[str]]:
         spans = [(0, len(text))]
-        for scope in self._scopes:
-            found = [
-                m.span() for span in spans for m in scope.finditer(text, *span, timeout=timeout)
+        for scope, needed in zip(self._scopes, self._needed_within, strict=True):
+            spans = [
+                (match.start() + 1, match.end())
+                for span in spans
+                for match in scope.finditer(text, *span, timeout=timeout)
+                if text.find(needed, *match.span()) >= 0
             ]
-            spans = [(start + 1, end) for start, end in found]
         excluded = []
         if self._exclusion:
             excluded = [m.span() for m in self._exclusion.finditer(text, timeout=timeout)]
         for span in spans:
             for match in self._pattern.finditer(text, *span, overlapped=True, timeout=timeout):
-                before = bisect_right(excluded, (match.start(), 0))
-                if not before or excluded[before - 1][1] <= match.start():
+                start = match.start()
+                if not self._may_start_at_root and (start == 0 or text[start - 1] == "\n"):
+                    continue
+                before = bisect_right(excluded, (start, 0))
+                if not before or excluded[before - 1][1] <= start:
                     yield match
 
     def _edits(self, text: str, timeout: float, escaped: bool) -> list[_Edit]:
@@ -142,14 +149,22 @@ class RegexPass:
         template = self._template(self._rewrite.replacement, escaped)
         has_barriers = bool(brackets.segments_of(text))
         edits = []
-        for match in _without_sisters(self._matches(text, timeout)):
+        taken: list[Span] = []
+        for match in self._matches(text, timeout):
             spans = [match.span(group) for group in groups]
             present = [span for span in spans if span[0] >= 0]
             if not present:
                 continue
             start, end = present[0][0], present[-1][1]
-            if has_barriers and len(set(brackets.segments_of(text[start:end]))) > 1:
+            if has_barriers:
+                segments = _segments_touched(match, start, end)
+                if len(segments) > 1:
+                    continue
+                identity = "".join(f"\t{segment}" for segment in segments)
+                template = self._template(self._rewrite.replacement, escaped, identity)
+            if _starts_among_sisters(text, match.start(), taken):
                 continue
+            taken.append((match.start(), end))
             # A place in a branch that did not match falls back on the first part that did.
             target = place if spans[place][0] >= 0 else spans.index(present[0])
             pieces: list[str | Span] = []
@@ -163,7 +178,9 @@ class RegexPass:
             edits.append((start, end, pieces))
         return edits
 
-    def _template(self, outputs: Sequence[s.Output], escaped: bool) -> list[str | int]:
+    def _template(
+        self, outputs: Sequence[s.Output], escaped: bool, identity: str = ""
+    ) -> list[str | int]:
         """The replacement as text, and the numbers of named parts."""
         pieces: list[str | int] = []
         for output in outputs:
@@ -172,9 +189,9 @@ class RegexPass:
                     pieces.append(self._rewrite.names.index(name))
                 case s.NewWord(text, tag):
                     word = escape(unescape(text)) if escaped else text
-                    pieces.append(brackets.leaf(tag, hide_brackets(word)))
+                    pieces.append(brackets.leaf(tag, hide_brackets(word), identity))
                 case s.NewPhrase(label, children):
-                    pieces += [f" ({label}", *self._template(children, escaped), ")"]
+                    pieces += [f" ({label}", *self._template(children, escaped, identity), ")"]
         return pieces
 
 
@@ -195,19 +212,25 @@ def _only_permutes_sisters(rewrite: s.Rewrite) -> bool:
     return False
 
 
-def _without_sisters(matches: Iterator[regex.Match[str]]) -> Iterator[regex.Match[str]]:
+def _is_phrase(test: s.Test) -> bool:
+    return isinstance(test.tests[0] if isinstance(test, s.AllOf) else test, s.Phrase)
+
+
+def _segments_touched(match: regex.Match[str], start: int, end: int) -> set[int]:
+    """The segments of the words in an edit or, if it has none, of the nearest matched word."""
+    before, within, after = (
+        brackets.segments_of(match.string[left:right])
+        for left, right in ((match.start(), start), (start, end), (end, match.end()))
+    )
+    return set(within or before[-1:] or after[:1])
+
+
+def _starts_among_sisters(text: str, start: int, taken: list[Span]) -> bool:
     """Nodes that one match has taken start no other match, though the nodes inside them may."""
-    enclosing: list[Span] = []
-    for match in matches:
-        start, text = match.start(), match.string
-        while enclosing and enclosing[-1][1] <= start:
-            enclosing.pop()
-        if enclosing:
-            outer = enclosing[-1][0]
-            if text.count("(", outer, start) == text.count(")", outer, start):
-                continue
-        enclosing.append(match.span())
-        yield match
+    while taken and taken[-1][1] <= start:
+        taken.pop()
+    outer = taken[-1][0] if taken else None
+    return outer is not None and text.count("(", outer, start) == text.count(")", outer, start)
 
 
 def _carry_out(text: str, edits: list[_Edit]) -> str:

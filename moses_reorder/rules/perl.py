@@ -23,6 +23,9 @@ from perl_compat.errors import PerlError
 
 _Item = TypeVar("_Item")
 
+_FUNCTION_TAG = re.compile(
+    r"(?!\s*(?:#|example)).*?(-NONE-|(?<=[A-Z)])\\?-(?:SBJ|PRD|TMP|LOC|DIR|MNR|CLR|NOM|LGS|TPC)\b)"
+)
 _LEFTOVER_MARKUP = re.compile(r"\([A-Z]+\$?$|.\)$|\{[^a-z{}]+\}$")
 
 
@@ -89,7 +92,9 @@ class ScriptPass:
 
     def apply(self, lines: list[str], conditions: Conditions) -> list[str]:
         def transform(items: list[str]) -> list[str]:
-            answers = self._answers(items, lambda item: _plain_form(item, conditions.level))
+            answers = self._answers(
+                items, lambda item: _plain_form(item, conditions.level), len(items)
+            )
             return [
                 answer if conditions.level == "text" else _flat_words(answer, item, number)
                 for number, (item, answer) in enumerate(answers, 1)
@@ -104,7 +109,8 @@ class ScriptPass:
     ) -> Iterator[tuple[_Item, str]]:
         """Run the script once over a whole input of lines, each of which has a companion."""
         level, exact = conditions.level, conditions.exact_identity
-        answers = self._answers(items, lambda item: _plain_form(item[1], level))
+        # One line at a time, so that -b can answer each before the next is read.
+        answers = self._answers(items, lambda item: _plain_form(item[1], level), 1)
         number = 0
         try:
             for number, ((companion, line), answer) in enumerate(answers, 1):
@@ -115,7 +121,7 @@ class ScriptPass:
             raise InputError(f"{self.line.file} {error.message}", number or None) from None
 
     def _answers(
-        self, items: Iterable[_Item], question: Callable[[_Item], str]
+        self, items: Iterable[_Item], question: Callable[[_Item], str], read_ahead: int
     ) -> Iterator[tuple[_Item, str]]:
         asked: deque[_Item] = deque()
 
@@ -126,7 +132,7 @@ class ScriptPass:
 
         remaining = questions()
         with _failing_as_input():
-            for answer in self._script.apply_lines(remaining):
+            for answer in self._script.apply_lines(remaining, read_ahead=read_ahead):
                 if not asked:
                     raise RuleFailure("prints more lines than it reads")
                 yield asked.popleft(), answer
@@ -138,6 +144,16 @@ def script_pack(path: str, source: str) -> Pack:
     script = ScriptPass(path, source)
     rule = Rule(os.path.basename(path).lower(), script.line, (script,))
     return Pack(path, (rule,), labels=LABELS, sources={path: source}, script=script)
+
+
+def refuse_function_tags(pack: Pack) -> None:
+    """Trees lose their function tags and traces on the way in, so Perl would never find them."""
+    for name, source in pack.sources.items():
+        for number, text in enumerate(source.split("\n"), 1):
+            if found := _FUNCTION_TAG.match(text):
+                problem = "rules see trees without function tags or traces"
+                remedy = "to keep them, run the script with perl-compat"
+                raise Line(name, number, text).error(f"{problem}; {remedy}", found.start(1))
 
 
 @contextmanager

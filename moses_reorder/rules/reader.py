@@ -99,6 +99,7 @@ class _Reader:
         self.declared_level: Level | None = None
         self.labels_used: dict[str, tuple[s.Line, int]] = {}
         self.labels_made = {ROOT}
+        self.looks_into_phrases = False
 
     def read(self, lines: Sequence[str], name: str, folder: str) -> tuple[str, list[Example]]:
         self.sources[name] = "\n".join(lines)
@@ -117,9 +118,11 @@ class _Reader:
         for label in impossible.get(self.declared_level or "", []):
             line, offset = self.labels_used[label]
             raise line.error(f"{label} never occurs under 'input {self.declared_level}'", offset)
-        if self.declared_level or not self.labels_used:
+        if self.declared_level:
             return self.declared_level
-        return "tree" if any(label in PHRASES - {ROOT} for label in self.labels_used) else "tags"
+        if self.looks_into_phrases or any(label in PHRASES - {ROOT} for label in self.labels_used):
+            return "tree"
+        return "tags" if self.labels_used else None
 
 
 class _File:
@@ -203,7 +206,9 @@ class _File:
             raise line.error(f"files include each other more than {MAX_INCLUDE_DEPTH} deep")
         shown = name if name.lower() in plugins.names("pack") else os.path.normpath(path)
         if shown not in self._reader.sources:
+            own = {name: self._reader.classes[name] for name in self._own_classes}
             self._reader.read(list(read_lines(path)), shown, os.path.dirname(path))
+            self._reader.classes.update(own)
 
     def _labels(self, line: s.Line, offset: int) -> None:
         labels = _argument(line, offset).upper().split()
@@ -268,6 +273,7 @@ class _File:
         for label, place in parser.labels_used.items():
             self._reader.labels_used.setdefault(label, (line, place))
         self._reader.labels_made |= parser.labels_made
+        self._reader.looks_into_phrases |= parser.looks_into_phrases
         return result
 
     def _finish_rule(self) -> None:

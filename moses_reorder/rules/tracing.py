@@ -15,6 +15,8 @@ from moses_reorder.rules.passes import RuleFailure
 
 # From bracketed strings without identities to others, line for line.
 Transform = Callable[[list[str]], list[str]]
+_Key = Callable[[str], str]
+_KEYS: list[_Key] = [restore_brackets, lambda word: restore_brackets(word).lower()]
 
 
 def apply_traced(trees: list[str], transform: Transform, exact: bool) -> list[str]:
@@ -37,14 +39,20 @@ def trace(tree: str, result: str, exact: bool, transform: Transform | None = Non
     copy disguised. That counts only if the disguise changes nothing else.
     """
     before, after = brackets.split_leaves(tree), brackets.split_leaves(result)
-    old_words, new_words = (list(map(restore_brackets, side.words)) for side in (before, after))
+    # Code that changes letter case has not made new words.
+    fold = min(_KEYS, key=lambda key: len({*map(key, after.words)} - {*map(key, before.words)}))
+    old_words, new_words = (list(map(fold, side.words)) for side in (before, after))
     repeated = {word for word, n in Counter(old_words).items() if n > 1}.intersection(new_words)
     origins = _origins(old_words, new_words)
     if repeated and (exact or MARKED_SPAN in repeated or brackets.segments_of(tree)):
-        found = transform and _origins_by_disguise(before, after, repeated, transform)
+        found = transform and _origins_by_disguise(before, after, repeated, fold, transform)
         if not found:
             raise RuleFailure("moves words that occur twice in this line, which cannot be traced")
         origins = found
+    if len(old_words) == len(new_words):
+        # A new word in the very place of one that has gone is that word, respelled.
+        used = set(origins)
+        origins = [i if at is None and i not in used else at for i, at in enumerate(origins)]
     leaves = [
         brackets.leaf(tag, word)
         if origin is None
@@ -71,11 +79,11 @@ def _origins(old_words: list[str], new_words: list[str]) -> list[int | None]:
 
 
 def _origins_by_disguise(
-    before: Leaves, after: Leaves, repeated: set[str], transform: Transform
+    before: Leaves, after: Leaves, repeated: set[str], fold: _Key, transform: Transform
 ) -> list[int | None] | None:
-    old_words, new_words = (list(map(restore_brackets, side.words)) for side in (before, after))
+    old_words, new_words = (list(map(fold, side.words)) for side in (before, after))
     # A suffix suits code that looks at tags; other capitals suit code that ignores case.
-    for disguises in (_with_suffix, _with_other_capitals):
+    for disguises in (_with_suffix, _with_other_capitals)[: 2 if fold is restore_brackets else 1]:
         supply = {word: (d for d in disguises(word) if d not in old_words) for word in repeated}
         words = [
             next(supply[word]) if word in repeated else spelled
@@ -86,8 +94,8 @@ def _origins_by_disguise(
             trial = brackets.split_leaves(transform([tree])[0])
         except RuleFailure:
             continue
-        trial_words = list(map(restore_brackets, trial.words))
-        origins = _origins(list(map(restore_brackets, words)), trial_words)
+        trial_words = list(map(fold, trial.words))
+        origins = _origins(list(map(fold, words)), trial_words)
         undisguised = [
             word if origin is None else old_words[origin]
             for word, origin in zip(trial_words, origins, strict=True)

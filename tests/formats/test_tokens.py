@@ -20,6 +20,32 @@ def test_each_style_of_tag(style):
     assert sepedi(line, target="tagged") == "a_b{c}{NNS} 1/2{CD} ({-LRB-} ){-RRB-}"
 
 
+def test_the_style_is_the_one_whose_tags_are_known():
+    assert sepedi("COVID_19/NNP") == "COVID_19"
+    assert sepedi("a_1/JJ ____/NN") == "____ a_1"
+    assert sepedi("A/B_NN") == "A/B"
+
+
+def test_a_line_reads_the_same_beside_an_untidy_one():
+    reorderer = Reorderer("en-nso-paper", source="tagged", target="tree")
+    assert next(reorderer(["-LSB-{-LRB-}", "a{NN} "])) == reorderer.apply("-LSB-{-LRB-}")
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ('x:"b" => "x" x', "a <zone> x b </zone> c"),
+        ('x:"b" => "x"', "a <zone> x </zone> c"),
+        ('"b" ^ => "x"', "a <zone> b x </zone> c"),
+        ('^ "c" => "x"', "a <zone> b </zone> x c"),
+        ("s/b/x/", "a <zone> x </zone> c"),
+    ],
+)
+def test_new_words_stay_on_their_side_of_a_zone_edge(rule, expected):
+    reorderer = Reorderer(parse_pack(["rule r", f"  {rule}"]), source="tagged")
+    assert reorderer.apply("a{DT} <zone> b{NN} </zone> c{NN}") == expected
+
+
 def test_factors_move_with_their_word():
     assert sepedi("Six|CD|six men|NNS|man", "factored") == "men|NNS|man Six|CD|six"
     assert sepedi("Six|six|CD men|man|NNS", "factored", tag_factor=2) == "men|man|NNS Six|six|CD"

@@ -60,6 +60,11 @@ def test_an_indented_tree_gives_one_line(gap, flags):
     assert output(*FROM_TREE, *flags, stdin=(INDENTED + gap) * 2) == "We will it sign\n" * 2
 
 
+@pytest.mark.parametrize("flags", [[], ["-b"]])
+def test_a_blank_line_that_may_be_a_sentence_is_never_dropped(flags):
+    assert "line 2: cannot tell" in failure(*FROM_TREE, *flags, stdin=f"{TREE}\n\n{INDENTED}")
+
+
 def test_failed_parses_and_blank_lines_keep_their_lines():
     done = run(*FROM_TREE, stdin=f"(())\n\n{TREE}\n(ROOT ())\n")
     assert done.stdout == "\n\nWe will it sign\n\n"

@@ -32,6 +32,9 @@ def apply(rules, tree=SENTENCE, target="tokens"):
         ('a:(RB "n’t") => a "nie"', "n't", "n't nie"),
         ("a:JJ&/.l./ => nothing", "old ", ""),
         ("a:/b.*|YO.*/i&!NNP => nothing", "big ", ""),
+        ("a:/^b.g$/ => nothing", "big ", ""),
+        ("a:!/[A-Za-z']+/&{1}&!NP => nothing", " .", ""),
+        ("repeat\na:DT b:JJ => b a\na:JJ b:DT => b a", "", ""),
         ("a:JJ&/b.*dog.*/ => nothing", "", ""),
         ("(VP v:VBN NP (PP p:IN o:NP)) => o v p", "seen it in new York", "new York seen in it"),
         ("(VP v:VBN r:... ) => r v", "seen it in new York", "it in new York seen"),
@@ -57,6 +60,22 @@ def test_sisters_match_once_but_phrases_inside_them_match_too():
     assert apply("rule r\na:NN b:NN+ => b a", "(NP (NN a) (NN b) (NN c) (NN d))") == "b c d a"
     nested = "(NP (NN a) (PP (NP (NN b) (PP (NP (NN c) (PP (NN d)))))))"
     assert apply("rule r\na:NN b:PP => b a", nested) == "d c b a"
+
+
+def test_the_root_is_no_sister_and_context_can_be_shared():
+    flat = "(ROOT (NN a) (IN of) (NN b) (IN of) (NN c))"
+    assert apply("rule r\nx:!NN => nothing", flat) == "a b c"
+    assert apply('rule r\nNN x:"of" NN => nothing', flat) == "a b c"
+
+
+@pytest.mark.parametrize("pattern", ["(_ a:JJ b:NN)", "(KP a:JJ b:NN)", "a:(KP JJ) b:NN"])
+def test_looking_inside_a_phrase_asks_for_trees(pattern):
+    assert parse_pack(["labels KP", "rule r", f"{pattern} => b a"]).level == "tree"
+
+
+def test_an_include_leaves_a_files_own_classes_alone():
+    pack = parse_pack(["class noun = PRP", "include en-nso-paper", "rule r", "n:@noun => nothing"])
+    assert Reorderer(pack, source="tagged").apply("it{PRP} dog{NN}") == "dog"
 
 
 def test_new_phrases_and_emptied_ones_show_in_the_tree():

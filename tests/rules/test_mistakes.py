@@ -27,6 +27,8 @@ from moses_reorder.rules.passes import Conditions
         ("a:JJ* => a", "a:JJ", "at least one word"),
         ("a:NP&{9..2} => a", "{9", "a length runs from"),
         ("a:JJ b:NN => (NN b a)", "NN b a", "under a phrase label"),
+        ("a:VB b:NP{..3} => b a", "{..3", "with &"),
+        ("a:/a$|b(?!c)/ => a", "/a$", "no inner anchor"),
         ("repeat often", "often", "expected nothing, or a number"),
         ("format 2", "2", "format 1"),
         ("include nowhere", "nowhere", "no file"),

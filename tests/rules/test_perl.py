@@ -1,7 +1,9 @@
 """Perl lines and scripts as rules, and `rewrite`."""
 
+import subprocess
+
 import pytest
-from support import SHARED, failure, needs_shared, output
+from support import COMMAND, SHARED, failure, needs_shared, output
 
 from moses_reorder import InputError, Reorderer, Rewriter, RuleError, UsageError, parse_pack
 
@@ -74,6 +76,24 @@ def test_words_that_cannot_be_traced_are_refused_only_where_it_matters(script):
         Reorderer(exact_words, source="tagged", target="order").apply(line)
 
 
+def test_respelled_words_keep_their_markup_hyphens_and_factors(script):
+    lower = Reorderer(script(f"{STRIP_TAGS} print lc;"), source="factored")
+    line = 'The|DT|a the|DT|b Well|RB|c @-@|HYPH|d Known|JJ|e <n translation="x"> Dog|NN|f </n>'
+    assert lower.apply(line) == line.replace("The", "the").replace("W", "w").replace("K", "k")
+    respell = Reorderer(parse_pack(["s/colour/color/"]), source="factored")
+    assert respell.apply("a|DT|x colour|NN|y") == "a|DT|x color|NN|y"
+
+
+def test_perl_that_needs_function_tags_is_refused(script):
+    with pytest.raises(RuleError, match="without function tags"):
+        Reorderer(script(r"s/\(NP-SBJ /(X /; print;"), source="tree")
+
+
+def test_a_stateful_script_reports_the_line_of_bad_input(script):
+    command = ["reorder", "-b", "--from", "tagged", "--rules", script(f"{STRIP_TAGS} $n++; print;")]
+    assert "line 3: not tagged" in failure(*command, stdin="a{DT}\nb{NN}\noops\n")
+
+
 def test_a_script_cannot_move_a_word_across_a_wall(script):
     reverse = Reorderer(
         script(rf'{STRIP_TAGS} print join(" ", reverse split), "\n";'), source="tagged"
@@ -83,11 +103,23 @@ def test_a_script_cannot_move_a_word_across_a_wall(script):
 
 def test_a_script_that_keeps_state_is_never_split(script):
     counter = script(rf'{STRIP_TAGS} print ++$n, " $_";')
-    expected = "".join(f"{n} word\n" for n in range(1, 40001))
-    assert output("rewrite", "--rules", counter, "-j2", stdin="word{NN}\n" * 40000) == expected
+    expected = "".join(f"{n} word\n" for n in range(1, 4001))
+    assert (
+        output("rewrite", "--rules", counter, "-j2", stdin=("word{" + "N" * 200 + "}\n") * 4000)
+        == expected
+    )
     reorderer = Reorderer(counter, source="tagged")
     reorderer.batch_bytes = 20
     assert list(reorderer(["word{NN}"] * 50, jobs=2)) == expected.splitlines()[:50]
+
+
+def test_a_script_that_keeps_state_answers_line_by_line_when_unbuffered(script):
+    command = [*COMMAND, "rewrite", "-b", "--rules", script('print ++$n, " $_";')]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for answer in (b"1 word\n", b"2 word\n"):
+            process.stdin.write(b"word\n")
+            process.stdin.flush()
+            assert process.stdout.readline() == answer
 
 
 def test_a_refused_construct_is_shown_in_its_line(script):
