@@ -67,9 +67,12 @@ def main() -> None:
     annotator = EmbeddedAnnotator(options.model)
     print("| File | Input | F1 | Tags of `parse` | Tags of `tag` |\n|---|---|---|---|---|")
     for path in options.files:
-        gold = read_file(path)
+        sentences = read_file(path)
         for form in options.forms:
+            gold = [s for s in sentences if len(FORMS[form](s)) <= annotator.max_words]
             cells = [f"{path.parent.name}/{path.name}", form, *figures(annotator, gold, form)]
+            if len(gold) < len(sentences):
+                cells[0] += f", less {len(sentences) - len(gold)} too long"
             print("|", " | ".join(cells), "|", flush=True)
 
 

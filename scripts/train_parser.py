@@ -67,7 +67,7 @@ def main() -> None:
     training = commands.add_parser("train", help="train a network and write its checkpoint")
     training.add_argument("checkpoint", type=Path)
     training.add_argument("--treebanks", type=Path, default=DEFAULT_TREEBANKS)
-    training.add_argument("--words", type=int, default=40_000_000, help="how many to train on")
+    training.add_argument("--words", type=int, default=25_000_000, help="how many to train on")
     training.add_argument(
         "--minutes", type=float, default=float("inf"), help="take fewer words to finish in time"
     )

@@ -19,7 +19,7 @@ def bracket_f1(gold: Iterable[Sentence], found: Iterable[Sentence]) -> float:
         counted = [
             tag not in _PUNCTUATION
             for word, tag in zip(right.words, right.tags, strict=True)
-            for _ in word
+            for _ in _visible(word)
         ]
         counted_before = [0, *accumulate(counted)]
         expected, given = _brackets(right, counted_before), _brackets(guess, counted_before)
@@ -28,8 +28,13 @@ def bracket_f1(gold: Iterable[Sentence], found: Iterable[Sentence]) -> float:
     return 200 * matched / total
 
 
+def _visible(word: str) -> str:
+    """Some treebank words hold a thin or no-break space, which a tokenizer drops."""
+    return "".join(word.split())
+
+
 def _brackets(sentence: Sentence, counted_before: Sequence[int]) -> Counter[tuple[int, int, str]]:
-    offsets = [0, *accumulate(map(len, sentence.words))]
+    offsets = [0, *accumulate(len(_visible(word)) for word in sentence.words)]
     if offsets[-1] != len(counted_before) - 1:
         raise ValueError(f"not the gold sentence's text: {' '.join(sentence.words)}")
     fences = [counted_before[offset] for offset in offsets]

@@ -30,7 +30,7 @@ def scores(*arguments):
 def test_accuracy_on_held_out_trees():
     found = scores(TREEBANKS / "sample" / "gold.trees")
     f1, *tags = found["as given"]
-    assert f1 >= 84
+    assert f1 >= 87.5
     assert min(tags) >= 95
     assert min(found["lower case"][0], found["Moses tokens"][0]) >= f1 - 1.5
 
