@@ -29,8 +29,8 @@ from moses_reorder.rules.reader import FORMAT, load_pack, parse_pack
 DEFAULT_MAX_RULES = 30
 _HOLD_OUT_EVERY = 10
 _LEXICON_SIZE = 150
-_PAIRS_FOR_A_POINT = 2000
-_LEAST_SCORE = 5
+_PAIRS_FOR_A_POINT = 500
+_LEAST_SCORE = 10
 _TRIALS_FOR_A_RULE = 4
 _EXAMPLES_TRIED = 20
 
@@ -86,7 +86,9 @@ class Learner:
         self._read(corpus)
         held_out = range(_HOLD_OUT_EVERY - 1, len(self._pairs), _HOLD_OUT_EVERY)
         if not held_out:
-            raise InputError(f"only {len(self._pairs)} pairs have word links to learn from")
+            raise InputError(
+                f"only {len(self._pairs)} distinct pairs have word links to learn from"
+            )
         training = [index for index in range(len(self._pairs)) if index not in held_out]
         report("counting swaps")
         evidence = _EvidenceStore(self._pairs, flat=self._level == "tags")
@@ -131,15 +133,19 @@ class Learner:
 
     def _read(self, corpus: Iterable[tuple[Explanation, Translation | None]]) -> None:
         self._pairs = []
+        # Repeated lines would make rules of boilerplate, and would leak into the held-out pairs.
+        seen: set[str] = set()
         for explanation, translation in corpus:
-            if translation and len(translation.links) > 1 and not explanation.excuse:
-                if brackets.is_too_large(explanation.tree):
-                    continue
+            tree = explanation.tree
+            if not translation or len(translation.links) < 2 or tree in seen:
+                continue
+            seen.add(tree)
+            if not explanation.excuse and not brackets.is_too_large(tree):
                 targets = defaultdict(list)
                 for source, target in sorted(translation.links):
                     targets[str(source)].append(target)
                 self._pairs.append(
-                    _Pair(Sentence.from_tree(explanation.tree), translation.links, dict(targets))
+                    _Pair(Sentence.from_tree(tree), translation.links, dict(targets))
                 )
         self._trees = [pair.sentence.bracket() for pair in self._pairs]
         if self._start:

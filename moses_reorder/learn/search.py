@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from moses_reorder.learn.swaps import Condition, Evidence, Swap
 
-# A rule must be right two times in three: an inconsistent order is worse than the original one.
-COST_OF_HURTING = 2
+# An inconsistent order is worse than the original one, so harm weighs more than help.
+_WORTH_OF_HELPING, _COST_OF_HURTING = 2, 3
 _MOST_CONDITIONS = 3
 _BEAM = 3
 # A condition must earn this share of the score, so that rules stay short.
@@ -38,10 +38,9 @@ class Tally:
         changes.subtract(Counter(removed))
         for (swap, conditions, gain), count in changes.items():
             if count:
-                self._scores[swap][conditions] += (
-                    count * gain * (1 if gain > 0 else COST_OF_HURTING)
-                )
-                self._helps[swap] += count * max(gain, 0)
+                weight = _WORTH_OF_HELPING if gain > 0 else _COST_OF_HURTING
+                self._scores[swap][conditions] += count * gain * weight
+                self._helps[swap] += count * max(gain, 0) * weight
                 self._best.pop(swap, None)
 
     def take_best(self, least_score: float) -> Candidate | None:

@@ -18,6 +18,7 @@ CLASSES = {
 }
 _CLASS_OF = {label: f"@{name}" for name, labels in CLASSES.items() for label in labels.split()}
 _COMPLEMENT = "@any-complement"
+_SHORT = 6
 _REST = "_+"
 _MOST_SISTERS = 12
 # One long or misaligned sentence must not outweigh many others.
@@ -50,6 +51,7 @@ class _Node(NamedTuple):
     # Closer descriptions in rule syntax, such as its exact tag or its first word.
     details: tuple[str, ...]
     targets: list[int]
+    length: int = 1
     word: str | None = None
 
 
@@ -86,7 +88,7 @@ def _leaf(tag: str, word: str, targets: list[int], lexicon: Set[str]) -> _Node:
     plain = unescape(restore_brackets(word)).lower()
     if plain not in lexicon:
         return _Node(tag, kind, details, targets)
-    return _Node(tag, kind, (*details, f'({_name(tag)} "{plain}")'), targets, plain)
+    return _Node(tag, kind, (*details, f'({_name(tag)} "{plain}")'), targets, word=plain)
 
 
 def _phrase(label: str, children: list[_Node]) -> _Node:
@@ -97,7 +99,10 @@ def _phrase(label: str, children: list[_Node]) -> _Node:
     if last.label == "POS":
         details.append(f"({kind} ... POS)")
     targets = sorted([target for child in children for target in child.targets])
-    return _Node(label, kind, tuple(details), targets)
+    length = sum(child.length for child in children)
+    if length <= _SHORT:
+        details.append(f"{kind}&{{..{_SHORT}}}")
+    return _Node(label, kind, tuple(details), targets, length)
 
 
 def _surroundings(grandparent: str, aunts: list[_Node]) -> tuple[Condition, ...]:
@@ -151,6 +156,9 @@ def _stretches(
         end += 1
     if end > middle:
         yield middle - 1, left, end, f"{_COMPLEMENT}+"
+    end = next((place for place in range(middle, end) if sisters[place].length > _SHORT), end)
+    if end > middle:
+        yield middle - 1, left, end, f"{_COMPLEMENT}&{{..{_SHORT}}}+"
     yield middle - 1, left, len(sisters), _REST
     if middle == len(sisters) - 1:
         yield 0, _REST, len(sisters), right

@@ -49,15 +49,15 @@ def test_learned_rules_reorder_unseen_sentences_and_pass_their_examples(corpus):
 
 
 def test_learning_from_alignments_after_a_pack_on_tags():
-    english = ["The old dog sees them", "A new car needs it"] * 40
-    lines = learn_rules(english, english, ["1-1 2-0 3-3 4-2"] * 80, start="en-nso-paper")
+    english = [f"The {a} {noun} sees them" for a in ADJECTIVES for noun in NOUNS]
+    lines = learn_rules(english, english, ["1-1 2-0 3-3 4-2"] * 64, start="en-nso-paper")
     assert "include en-nso-paper" in lines
     assert sum(line.startswith("rule ") for line in lines) == 1
     assert Reorderer(parse_pack(lines)).apply("A new school helps us") == "school new us helps"
 
 
 def test_a_rule_that_fails_on_the_held_out_pairs_is_left_out():
-    english = ["The old dog left"] * 100
+    english = [f"The old dog left in {year}" for year in range(1900, 2000)]
     alignments = ["1-1 2-2" if number % 10 == 9 else "1-2 2-1" for number in range(100)]
     assert not [line for line in learn_rules(english, english, alignments) if "=>" in line]
     assert [line for line in learn_rules(english, english, ["1-2 2-1"] * 100) if "=>" in line]
