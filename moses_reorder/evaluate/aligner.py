@@ -28,7 +28,7 @@ def align(
         import eflomal
     except ImportError:
         raise MosesReorderError(
-            "aligning words needs eflomal; install it with: pip install 'moses-reorder[align]'"
+            "aligning words needs eflomal; install it with: pip install eflomal"
         ) from None
     if len(source) != len(target):
         raise InputError(
