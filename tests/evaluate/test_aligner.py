@@ -36,5 +36,5 @@ def test_unequal_sides(eflomal):
 
 def test_without_eflomal_the_error_gives_the_install_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "eflomal", None)
-    with pytest.raises(MosesReorderError, match=r"pip install 'moses-reorder\[align\]'"):
+    with pytest.raises(MosesReorderError, match="pip install eflomal"):
         align(["a"], ["b"])
