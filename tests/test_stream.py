@@ -95,8 +95,12 @@ def test_a_closed_pipe_ends_the_filter_quietly(tmp_path):
 
 
 def test_an_interrupt_leaves_no_file(tmp_path):
-    command = [*COMMAND, *TAGGED, "-o", tmp_path / "out"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    def heed_interrupts():  # a test run in the background would pass on its deafness
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*COMMAND, *TAGGED, "-j1", "-o", tmp_path / "out"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=heed_interrupts, **pipes) as process:
         process.stdin.write(CLEAN.encode() * 20000)  # returns only once the filter is reading
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
