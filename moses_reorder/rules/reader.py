@@ -52,6 +52,8 @@ def load_pack(name: Path | Pack) -> Pack:
         return name
     path = locate(name)
     lines = list(read_lines(path))
+    if not any(map(str.strip, lines)):
+        raise UsageError(f"the rule file '{path}' is empty")
     if path.lower().endswith(_PERL_SUFFIXES) or (lines and re.match("#!.*perl", lines[0])):
         from moses_reorder.rules.perl import script_pack
 

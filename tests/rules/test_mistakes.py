@@ -73,6 +73,11 @@ def test_a_mistake_in_the_files_structure(text, complaint):
         parse_pack(text.split("\n"))
 
 
+def test_an_empty_file_is_not_taken_for_a_pack_of_no_rules(tmp_path):
+    (tmp_path / "my.rules").write_text("\n")
+    assert "is empty" in failure("reorder", "--rules", tmp_path / "my.rules")
+
+
 def test_a_file_cannot_include_itself(tmp_path):
     (tmp_path / "a.rules").write_text("include b.rules\n")
     (tmp_path / "b.rules").write_text("include a.rules\n")
