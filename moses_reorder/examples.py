@@ -42,7 +42,7 @@ def _run(pack: Pack, rule: str | None, example: Example) -> Outcome:
         if pack.level == "text" or (pack.level is None and source == "text"):
             result = Rewriter(pack).apply(example.before)
             # Rules that name only words suit 'reorder' too.
-            if result == example.after or pack.level or any(p.is_perl for p in pack.passes):
+            if result == example.after or pack.level or pack.has_perl:
                 return Outcome(rule, example, result == example.after, result, example.before)
         result = Reorderer(pack, source=source).apply(example.before)
     except InputError as error:

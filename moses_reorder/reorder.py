@@ -70,15 +70,14 @@ class Reorderer(LineFilter):
                 raise UsageError(unknown_name(f"{kind} format", name, names))
         self.pack = load_pack(rules).switch(enable, disable)
         self.source, self.target = source, target
-        self._has_perl = any(each.is_perl for each in self.pack.passes)
         level = self._level(script_input)
         if self.pack.script and target in ("tree", "xml"):
             raise UsageError(f"a Perl script prints words, so there is no tree for --to {target}")
-        if self._has_perl and level == "tree":
+        if self.pack.has_perl and level == "tree":
             from moses_reorder.rules.perl import refuse_function_tags
 
             refuse_function_tags(self.pack)
-        self.keeps_state = bool(self.pack.script and self.pack.script.keeps_state)
+        self.keeps_state = self.pack.keeps_state
         self._conditions = Conditions(level, target == "order" or source == "factored")
         self._analyser = Analyser(
             source,
@@ -95,7 +94,7 @@ class Reorderer(LineFilter):
         if own and asked and own != asked:
             raise UsageError(f"{self.pack.name} is for {own}, which --script-input contradicts")
         level = own or asked or _LEVEL_OF_FORMAT.get(self.source)
-        if level is None and self._has_perl:
+        if level is None and self.pack.has_perl:
             problem = f"the Perl in {self.pack.name} may read trees or tagged words"
             raise UsageError(f"{problem}: say which with --script-input tree or tagged")
         return level or "tags"
@@ -110,7 +109,7 @@ class Reorderer(LineFilter):
         return join_indented_trees(batches) if self.source == "tree" else batches
 
     def process(self, lines: list[str], notes: Notes) -> list[str]:
-        needs_identity = self._has_perl or self.target == "order"
+        needs_identity = self.pack.has_perl or self.target == "order"
         analysed = self._analyser.analyse(lines, needs_identity=needs_identity)
         results = self._rewrite(analysed, notes, self._conditions)
         sentences = analysed.sentences

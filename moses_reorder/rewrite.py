@@ -29,7 +29,7 @@ class Rewriter(LineFilter):
         self.pack = load_pack(rules).switch(enable, disable)
         if self.pack.level not in (None, "text"):
             raise UsageError(f"{self.pack.name} needs tags or trees: run it with 'reorder'")
-        self.keeps_state = bool(self.pack.script and self.pack.script.keeps_state)
+        self.keeps_state = self.pack.keeps_state
 
     def process(self, lines: list[str], notes: Notes) -> list[str]:
         return self.pack.apply(lines, _PLAIN_TEXT)

@@ -77,6 +77,14 @@ class Pack:
         return [each for rule in self.rules if rule.enabled for each in rule.passes]
 
     @property
+    def has_perl(self) -> bool:
+        return any(each.is_perl for each in self.passes)
+
+    @property
+    def keeps_state(self) -> bool:
+        return self.script is not None and self.script.keeps_state
+
+    @property
     def word_rules(self) -> list[Rule]:
         """The enabled rules whose work shows in the words."""
         return [rule for rule in self.rules if rule.enabled and not rule.regroups]

@@ -41,9 +41,6 @@ class Conditions:
 
 class Pass(Protocol):
     @property
-    def line(self) -> s.Line: ...
-
-    @property
     def is_perl(self) -> bool: ...
 
     @property
@@ -63,12 +60,11 @@ class RegexPass:
 
     def __init__(
         self,
-        line: s.Line,
         rewrite: s.Rewrite,
         inside: Sequence[s.Test] = (),
         outside: Sequence[s.Test] = (),
     ) -> None:
-        self.line, self._rewrite, self._inside, self._outside = line, rewrite, inside, outside
+        self._rewrite, self._inside, self._outside = rewrite, inside, outside
         self.required = required_text([s.Sisters(rewrite.pattern), *inside])
         inner = [*inside[1:], s.Sisters(rewrite.pattern)] if inside else []
         self._needed_within = ["".join(required_text([test])[:1]) for test in inner]

@@ -19,6 +19,7 @@ from moses_reorder.rules.pack import Pack, Rule
 from moses_reorder.rules.passes import Conditions, Level, RuleFailure
 from moses_reorder.rules.syntax import Line
 from moses_reorder.rules.tracing import apply_traced, trace
+from moses_reorder.stream import map_lines
 from perl_compat.errors import PerlError
 
 _Item = TypeVar("_Item")
@@ -61,11 +62,12 @@ class SubstitutionPass:
 
         def transform(bracketed: list[str]) -> list[str]:
             plain = [_plain_form(tree, conditions.level) for tree in bracketed]
-            rows = enumerate(zip(bracketed, plain, substitute(plain), strict=True), 1)
-            return [
-                tree if old == new else _bracketed(new, conditions.level, number)
-                for number, (tree, old, new) in rows
-            ]
+
+            def read(row: tuple[str, str, str]) -> str:
+                tree, old, new = row
+                return tree if old == new else _bracketed(new, conditions.level)
+
+            return map_lines(read, zip(bracketed, plain, substitute(plain), strict=True))
 
         if conditions.level == "text":
             return substitute(lines)
@@ -170,14 +172,14 @@ def _plain_form(line: str, level: Level) -> str:
     return tagged.write_tagged(line) if level == "tags" else line
 
 
-def _bracketed(plain: str, level: Level, number: int) -> str:
+def _bracketed(plain: str, level: Level) -> str:
     try:
         if level == "tree":
             return trees.read_tree(plain)
         words, tags = tagged.split_tags(split_tokens(plain), LABELS)
     except InputError as error:
         harm = "unbalances or breaks the brackets" if level == "tree" else "breaks the tags"
-        raise RuleFailure(f"{harm}; its result is {error.message}", number) from None
+        raise RuleFailure(f"{harm}; its result is {error.message}") from None
     return _flat_tree(words, tags)
 
 

@@ -82,7 +82,7 @@ class _Draft:
 
     rule: Rule
     indent: int
-    passes: list[Pass | tuple[s.Line, s.Rewrite]] = field(default_factory=list)
+    passes: list[Pass | s.Rewrite] = field(default_factory=list)
     inside: list[s.Test] = field(default_factory=list)
     outside: list[s.Test] = field(default_factory=list)
     repeat: Repeat | None = None
@@ -267,7 +267,7 @@ class _File:
         elif _PERL_OPERATOR.match(line.text):
             draft.passes.append(_perl_pass(line))
         else:
-            draft.passes.append((line, self._parse(line, 0, Parser.rewrite)))
+            draft.passes.append(self._parse(line, 0, Parser.rewrite))
 
     def _parse(self, line: s.Line, offset: int, read: Callable[[Parser], _T]) -> _T:
         parser = Parser(line, offset, self._reader.labels, self._reader.classes)
@@ -284,10 +284,12 @@ class _File:
             return
         if not draft.passes:
             raise draft.rule.line.error("this rule has no 'PATTERN => REPLACEMENT' line")
-        if (draft.inside or draft.outside) and not all(isinstance(p, tuple) for p in draft.passes):
+        if (draft.inside or draft.outside) and not all(
+            isinstance(p, s.Rewrite) for p in draft.passes
+        ):
             raise draft.rule.line.error("'inside' and 'outside' do not apply to Perl lines")
         passes = [
-            RegexPass(*each, draft.inside, draft.outside) if isinstance(each, tuple) else each
+            RegexPass(each, draft.inside, draft.outside) if isinstance(each, s.Rewrite) else each
             for each in draft.passes
         ]
         rule = replace(draft.rule, passes=tuple(passes))

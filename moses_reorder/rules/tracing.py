@@ -12,6 +12,7 @@ from moses_reorder.formats.escapes import hide_brackets, restore_brackets
 from moses_reorder.formats.penn import UNKNOWN
 from moses_reorder.formats.sentence import MARKED_SPAN
 from moses_reorder.rules.passes import RuleFailure
+from moses_reorder.stream import map_lines
 
 # From bracketed strings without identities to others, line for line.
 Transform = Callable[[list[str]], list[str]]
@@ -22,14 +23,12 @@ _KEYS: list[_Key] = [restore_brackets, lambda word: restore_brackets(word).lower
 def apply_traced(trees: list[str], transform: Transform, exact: bool) -> list[str]:
     """Transform bracketed strings, and give each word of the results its identity back."""
     plain = list(map(brackets.without_identities, trees))
-    results = list(trees)
-    for index, result in enumerate(transform(plain)):
-        if result != plain[index]:
-            try:
-                results[index] = trace(trees[index], result, exact, transform)
-            except RuleFailure as error:
-                raise RuleFailure(error.message, index + 1) from None
-    return results
+
+    def restore(row: tuple[str, str, str]) -> str:
+        tree, given, result = row
+        return tree if result == given else trace(tree, result, exact, transform)
+
+    return map_lines(restore, zip(trees, plain, transform(plain), strict=True))
 
 
 def trace(tree: str, result: str, exact: bool, transform: Transform | None = None) -> str:
@@ -83,7 +82,8 @@ def _origins_by_disguise(
 ) -> list[int | None] | None:
     old_words, new_words = (list(map(fold, side.words)) for side in (before, after))
     # A suffix suits code that looks at tags; other capitals suit code that ignores case.
-    for disguises in (_with_suffix, _with_other_capitals)[: 2 if fold is restore_brackets else 1]:
+    kinds = [_with_suffix, _with_other_capitals] if fold is restore_brackets else [_with_suffix]
+    for disguises in kinds:
         supply = {word: (d for d in disguises(word) if d not in old_words) for word in repeated}
         words = [
             next(supply[word]) if word in repeated else spelled
