@@ -7,8 +7,8 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 
-from moses_reorder.errors import InputError, MosesReorderError
-from moses_reorder.files import read_lines
+from moses_reorder.errors import MosesReorderError
+from moses_reorder.files import read_lines, zip_lines
 from moses_reorder.formats.alignments import Link, read_links
 
 
@@ -30,12 +30,9 @@ def align(
         raise MosesReorderError(
             "aligning words needs eflomal; install it with: pip install eflomal"
         ) from None
-    if len(source) != len(target):
-        raise InputError(
-            f"the line counts differ: the source has {len(source)}, the target has {len(target)}"
-        )
     sides = [list(map(_protect_words, side)) for side in (source, target)]
-    if not any(left.strip() and right.strip() for left, right in zip(*sides, strict=True)):
+    pairs = list(zip_lines(sides, ["the source", "the target"]))
+    if not any(left.strip() and right.strip() for left, right in pairs):
         return [[] for _ in source], [[] for _ in source]
     with tempfile.TemporaryDirectory() as folder:
         paths = [os.path.join(folder, name) for name in ("forward", "reverse")]

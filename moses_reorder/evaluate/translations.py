@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from moses_reorder.errors import InputError
 from moses_reorder.files import zip_lines
-from moses_reorder.formats.alignments import Link, read_links, write_links
+from moses_reorder.formats.alignments import Link, read_links_between
 from moses_reorder.formats.sentence import split_tokens
 
 
@@ -76,12 +75,7 @@ def with_translations(
     ):
         words = split_tokens(target)
         # A failed parse has no words for the links to point at.
-        links = read_links(line, number) if source.words else []
-        for link in links:
-            if link[0] >= len(source.words) or link[1] >= len(words):
-                sizes = f"{len(source.words)} source and {len(words)} target words"
-                remedy = "give the tokens that were aligned, and the source first in each link"
-                raise InputError(
-                    f"the link {write_links([link])} is past {sizes}; {remedy}", number
-                )
+        links = (
+            read_links_between(line, number, len(source.words), len(words)) if source.words else []
+        )
         yield source, Translation(words, links)

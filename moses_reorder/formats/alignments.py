@@ -24,6 +24,19 @@ def read_links(line: str, number: int | None = None) -> list[Link]:
     return links
 
 
+def read_links_between(line: str, number: int, source_words: int, target_words: int) -> list[Link]:
+    """Read the links of a sentence pair of these lengths."""
+    links = read_links(line, number)
+    for source, target in links:
+        if source >= source_words or target >= target_words:
+            raise InputError(
+                f"the link {source}-{target} is past {source_words} source and {target_words} "
+                "target words; give the tokens that were aligned, the source first in each link",
+                number,
+            )
+    return links
+
+
 def write_links(links: Iterable[Link]) -> str:
     return " ".join(f"{source}-{target}" for source, target in links)
 

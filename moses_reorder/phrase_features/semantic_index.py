@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -15,7 +16,7 @@ from scipy import sparse
 
 from moses_reorder.errors import InputError, UsageError
 from moses_reorder.files import STANDARD_STREAM, Path, describe, open_output
-from moses_reorder.formats.alignments import read_links
+from moses_reorder.formats.alignments import read_links_between
 from moses_reorder.formats.phrase_table import split_words
 from moses_reorder.phrase_features import DIMENSIONS, MAX_PHRASE_LENGTH
 from moses_reorder.phrase_features.extraction import AlignedPair, Words, extract_pairs, pair_keys
@@ -71,16 +72,8 @@ def train_semantic_index(
 
 
 def _read_pair(number: int, source: str, target: str, alignment: str) -> AlignedPair:
-    pair = AlignedPair(split_words(source), split_words(target), read_links(alignment, number))
-    source_length, target_length = len(pair.source), len(pair.target)
-    for left, right in pair.links:
-        if left >= source_length or right >= target_length:
-            raise InputError(
-                f"the link {left}-{right} is outside the {source_length} source and "
-                f"{target_length} target words; give the files that were aligned, source first",
-                number,
-            )
-    return pair
+    sides = split_words(source), split_words(target)
+    return AlignedPair(*sides, read_links_between(alignment, number, *map(len, sides)))
 
 
 class SemanticIndex:
@@ -103,7 +96,7 @@ class SemanticIndex:
                 if str(stored["format"]) != _FORMAT:
                     raise ValueError
                 yield stored
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        except (ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
             problem = f"not a whole '{_FORMAT}' file; write one with 'semantic train'"
             raise InputError(problem, file=describe(self.path)) from None
 

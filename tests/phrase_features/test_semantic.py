@@ -229,7 +229,7 @@ def test_damaged_model(banco):
     ("sides", "problem"),
     [
         ((["a", "b"], ["c", "d"], ["0-0"]), "the line counts differ"),
-        ((["a", "b"], ["c", "d e"], ["0-0", "1-0"]), "line 2: the link 1-0 is outside"),
+        ((["a", "b"], ["c", "d e"], ["0-0", "1-0"]), "line 2: the link 1-0 is past"),
         (([], [], []), "at least two sentences"),
     ],
 )
