@@ -43,10 +43,13 @@ class Comparison(NamedTuple):
     systems: tuple[str, str]
     items: list[Item]
 
-    def save(self, path: Path) -> None:
+    def serialised(self) -> str:
         items = list(map(asdict, self.items))
         key = {"format": _KEY_FORMAT, "systems": self.systems, "items": items}
-        write_lines(path, [json.dumps(key, ensure_ascii=False, indent=1)])
+        return json.dumps(key, ensure_ascii=False, indent=1)
+
+    def save(self, path: Path) -> None:
+        write_lines(path, [self.serialised()])
 
     @classmethod
     def load(cls, path: Path) -> Comparison:

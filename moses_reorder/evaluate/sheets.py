@@ -7,6 +7,7 @@ import os
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 
 from moses_reorder.errors import InputError
 from moses_reorder.evaluate.comparison import Choice, Comparison, Item
@@ -70,8 +71,10 @@ def write_sheet(comparison: Comparison, path: Path) -> None:
     sheet.freeze_panes = f"A{header + 1}"
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    archive = BytesIO()
+    book.save(archive)
     with open_output(path) as stream:
-        book.save(stream)
+        stream.write(archive.getbuffer())
 
 
 def read_sheet(comparison: Comparison, path: Path) -> dict[str, Choice]:
@@ -151,6 +154,11 @@ def _read(comparison: Comparison, table: list[dict[str, str]]) -> dict[str, Choi
             choices[name] = None
             continue
         a, b = (_is_marked(row[heading], number, heading) for heading in (_A_MARK, _B_MARK))
+        if a and b and _differ(row[_A_MARK], row[_B_MARK]):
+            raise InputError(
+                f"row {number}: '{row[_A_MARK]}' beside '{row[_B_MARK]}' is unclear; "
+                "mark only the better translation"
+            )
         choices[name] = None if a == b else 0 if a else 1
     return choices
 
@@ -163,6 +171,12 @@ def _is_marked(cell: str, row: int, heading: str) -> bool:
     if _NO_MARK.fullmatch(mark):
         return False
     raise InputError(f"row {row}: '{cell}' under '{heading}' is unclear; put x there, or nothing")
+
+
+def _differ(first: str, second: str) -> bool:
+    """A tick beside a cross, or `++` beside `+`, is a preference and not a tie."""
+    marks = first.casefold(), second.casefold()
+    return marks[0] != marks[1] and marks != ("a", "b")
 
 
 def _texts(item: Item) -> dict[str, str]:
