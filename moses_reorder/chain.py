@@ -42,12 +42,16 @@ class Chain(LineFilter):
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
-        parser.add_argument("steps", nargs="+", metavar="'FILTER ARGS'")
+        parser.add_argument(
+            "steps", nargs="+", metavar="'FILTER ARGS'", help="a filter and its options, in quotes"
+        )
 
     @classmethod
     def from_arguments(cls, arguments: Namespace) -> Chain:
         built = [_build(step) for step in arguments.steps]
         arguments.unbuffered |= any(options.unbuffered for _, options in built)
+        asked = [options.jobs for _, options in built if options.jobs]
+        arguments.jobs = arguments.jobs or min(asked, default=None)
         arguments.ignored_flags += [word for _, options in built for word in options.ignored_flags]
         return cls(*(step for step, _ in built))
 

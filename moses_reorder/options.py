@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -18,10 +19,9 @@ class OptionParser(argparse.ArgumentParser):
 
     def __init__(self, name: str, documented: type) -> None:
         summary, _, rest = (documented.__doc__ or "").partition("\n")
-        body = (line.removeprefix("    ") for line in rest.rstrip().split("\n"))
         super().__init__(
             prog=f"moses-reorder {name.replace('.', ' ')}",
-            description="\n".join([summary, *body]).replace("%", "%%"),
+            description=f"{summary}\n{textwrap.dedent(rest)}".rstrip(),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
             conflict_handler="resolve",
@@ -51,6 +51,16 @@ def add_jobs_option(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_output_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        default=STANDARD_STREAM,
+        metavar="FILE",
+        help="write FILE, which may be .gz (default: stdout)",
+    )
+
+
 def split_name(words: Sequence[str], names: Sequence[str]) -> tuple[str, Sequence[str]]:
     """Take a name off the front of a command line: `rules list` is registered as `rules.list`."""
     for length in (2, 1):
@@ -72,10 +82,14 @@ def build_filter(name: str, words: Sequence[str]) -> tuple[LineFilter, argparse.
         "-b", dest="unbuffered", action="store_true", help="answer each line before the next"
     )
     add_jobs_option(shared)
-    for flags, verb in ((("-i", "--input"), "read"), (("-o", "--output"), "write")):
-        shared.add_argument(
-            *flags, default=STANDARD_STREAM, metavar="FILE", help=f"{verb} FILE, which may be .gz"
-        )
+    shared.add_argument(
+        "-i",
+        "--input",
+        default=STANDARD_STREAM,
+        metavar="FILE",
+        help="read FILE, which may be .gz (default: stdin)",
+    )
+    add_output_option(shared)
     filter_class.add_arguments(parser)
     if all(action.option_strings for action in parser._actions):
         parser.add_argument(

@@ -3,6 +3,7 @@ from support import failure, output
 
 from moses_reorder.chain import Chain
 from moses_reorder.errors import InputError, UsageError
+from moses_reorder.options import build_filter
 from moses_reorder.stream import LineFilter
 from moses_reorder.text.characters import Lowercaser
 from moses_reorder.text.detruecase import Detruecaser
@@ -30,6 +31,11 @@ def test_workers_do_not_change_the_output():
     text = TEXT * 1000
     expected = "".join(f"{line}\n" for line in Chain(*STEPS)(text.splitlines()))
     assert output("chain", "-j", "2", *STEPS, stdin=text) == expected
+
+
+def test_a_step_may_limit_the_workers():
+    assert build_filter("chain", ["lowercase -j 1", "escape"])[1].jobs == 1
+    assert build_filter("chain", ["lowercase -j 1", "-j", "2"])[1].jobs == 2
 
 
 def test_objects_names_and_chains_mix():

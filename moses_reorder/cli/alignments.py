@@ -7,6 +7,8 @@ from argparse import ArgumentParser, Namespace
 from moses_reorder.errors import UsageError
 from moses_reorder.files import STANDARD_STREAM, read_lines, write_lines
 from moses_reorder.formats.alignments import restore_alignments
+from moses_reorder.options import add_output_option
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.plugins import Command
 
 
@@ -22,16 +24,21 @@ class RestoreAlignment(Command):
     def add_arguments(cls, parser: ArgumentParser) -> None:
         parser.add_argument("order", metavar="ORDER", help="the output of 'reorder --to order'")
         parser.add_argument(
-            "alignments", nargs="?", default=STANDARD_STREAM, metavar="ALIGNMENTS", help="or stdin"
+            "alignments",
+            nargs="?",
+            default=STANDARD_STREAM,
+            metavar="ALIGNMENTS",
+            help="over the reordered text (default: stdin)",
         )
         parser.add_argument(
             "--reverse", action="store_true", help="the reordered side is second in each link"
         )
-        parser.add_argument("-o", "--output", default=STANDARD_STREAM, metavar="FILE")
+        add_output_option(parser)
 
     def run(self, arguments: Namespace) -> None:
         if arguments.order == arguments.alignments == STANDARD_STREAM:
             raise UsageError("only one of ORDER and ALIGNMENTS can be standard input")
+        refuse_to_overwrite([arguments.order], [arguments.output])
         alignments, orders = read_lines(arguments.alignments), read_lines(arguments.order)
         restored = restore_alignments(alignments, orders, reordered_side=int(arguments.reverse))
         write_lines(arguments.output, restored)

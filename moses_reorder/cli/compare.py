@@ -18,8 +18,9 @@ from moses_reorder.evaluate.comparison import (
     tally,
 )
 from moses_reorder.evaluate.sheets import read_sheet, write_sheet
-from moses_reorder.files import read_lines
+from moses_reorder.files import encode_lines, open_output, read_lines
 from moses_reorder.options import positive_integer
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.plugins import Command
 
 
@@ -36,8 +37,12 @@ class CompareSheet(Command):
     def add_arguments(cls, parser: ArgumentParser) -> None:
         parser.add_argument("source", metavar="SOURCE", help="the text that was translated")
         parser.add_argument("systems", nargs=2, metavar="OUTPUT", help="two translations of it")
-        parser.add_argument("-o", "--output", required=True, metavar="SHEET.xlsx")
-        parser.add_argument("--key", metavar="FILE", help="(default: SHEET.key.json)")
+        parser.add_argument(
+            "-o", "--output", required=True, metavar="SHEET.xlsx", help="the sheet to write"
+        )
+        parser.add_argument(
+            "--key", metavar="FILE", help="the key to write (default: SHEET.key.json)"
+        )
         parser.add_argument(
             "-n",
             "--size",
@@ -46,21 +51,27 @@ class CompareSheet(Command):
             metavar="N",
             help=f"how many sentences to draw (default: {SAMPLE_SIZE})",
         )
-        parser.add_argument("--seed", type=int, default=1, metavar="N", help="(default: 1)")
+        parser.add_argument(
+            "--seed", type=int, default=1, metavar="N", help="of the draw (default: 1)"
+        )
 
     def run(self, arguments: Namespace) -> None:
         stem, suffix = os.path.splitext(arguments.output)
         key = arguments.key or f"{stem}.key.json"
-        if suffix.lower() != ".xlsx" or os.path.realpath(key) == os.path.realpath(arguments.output):
-            raise UsageError("give the sheet a name that ends in .xlsx, and the key another")
+        if suffix.lower() != ".xlsx":
+            raise UsageError("give the sheet a name that ends in .xlsx")
+        refuse_to_overwrite([arguments.source, *arguments.systems], [arguments.output, key])
         comparison = draw_sample(
             read_lines(arguments.source),
             {path: read_lines(path) for path in arguments.systems},
             size=arguments.size,
             seed=arguments.seed,
         )
-        write_sheet(comparison, arguments.output)
-        comparison.save(key)
+        # A sheet is of no use without its key, and neither replaces an old one alone.
+        with open_output(key) as stream:
+            stream.write(encode_lines([comparison.serialised()]))
+            stream.flush()
+            write_sheet(comparison, arguments.output)
         identical = sum(item.identical for item in comparison.items)
         print(
             f"{arguments.output}: {len(comparison.items)} sentences, {identical} translated alike"

@@ -15,7 +15,9 @@ from itertools import count
 from moses_reorder.cli.report import format_table
 from moses_reorder.errors import InputError, UsageError
 from moses_reorder.files import open_input, open_output, read_lines, write_lines, zip_lines
+from moses_reorder.formats.phrase_table import find_table
 from moses_reorder.options import positive_integer
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.plugins import Command
 from moses_reorder.text.cleaning import CorpusCleaner
 from moses_reorder.text.flags import add_language, add_moses_exact
@@ -46,10 +48,7 @@ class TrainTruecaser(Command):
     def run(self, arguments: Namespace) -> None:
         from moses_reorder.text.casing_model import train_truecaser
 
-        if os.path.isfile(arguments.model) and os.path.realpath(
-            arguments.model
-        ) == os.path.realpath(arguments.corpus):
-            raise UsageError("-model names the corpus, which it would overwrite")
+        refuse_to_overwrite([arguments.corpus], [arguments.model])
         model = train_truecaser(
             read_lines(arguments.corpus),
             use_first_token=arguments.use_first_token,
@@ -98,7 +97,8 @@ class CleanCorpus(Command):
             ignore_xml=arguments.ignore_xml,
         )
         encoding = _codec_name(arguments.encoding)
-        paths = [_side_path(arguments.stem, code) for code in _languages(arguments)]
+        paths = _input_paths(arguments.stem, arguments)
+        refuse_to_overwrite([*paths, *_output_paths(arguments)], [arguments.retained])
         pairs = zip_lines([_read_encoded(path, encoding) for path in paths], paths)
         counter = count()
         kept = cleaner(pair for pair, _ in zip(pairs, counter, strict=False))
@@ -157,9 +157,8 @@ class Prepare(Command):
             name, stem = (name, stem) if named else (os.path.basename(corpus), corpus)
             if name in corpora:
                 raise UsageError(f"two corpora are called '{name}'; name them with NAME=STEM")
-            first, second = (_side_path(stem, code) for code in languages)
-            if os.path.realpath(first) in map(os.path.realpath, outputs):
-                raise UsageError(f"OUT would overwrite the corpus '{name}'")
+            first, second = _input_paths(stem, arguments)
+            refuse_to_overwrite([first, second], outputs)
             corpora[name] = read_lines(first), read_lines(second)
         _write_columns([(path, "utf-8") for path in outputs], preparer(corpora))
         figures = [(name, astuple(counts)) for name, counts in preparer.counts.items()]
@@ -188,9 +187,8 @@ def _output_paths(arguments: Namespace) -> list[str]:
     return [f"{arguments.out}.{code}" for code in _languages(arguments)]
 
 
-def _side_path(stem: str, language: str) -> str:
-    path = f"{stem}.{language}"
-    return f"{path}.gz" if not os.path.exists(path) and os.path.exists(f"{path}.gz") else path
+def _input_paths(stem: str, arguments: Namespace) -> list[str]:
+    return [find_table(f"{stem}.{code}") for code in _languages(arguments)]
 
 
 def _codec_name(encoding: str) -> str:
@@ -224,4 +222,7 @@ def _write_columns(outputs: Sequence[tuple[str, str]], rows: Iterable[Sequence[s
             for writer, line in zip(writers, row, strict=False):
                 writer.write(f"{line}\n")
             written += 1
+        # A full disk must show before any file is replaced, or the sides would be out of step.
+        for writer in writers:
+            writer.flush()
     return written

@@ -20,6 +20,8 @@ from moses_reorder.options import add_jobs_option
 from moses_reorder.reorder import Reorderer
 from moses_reorder.stream import Notes
 
+_ENOUGH_PAIRS_TO_ALIGN = 1000
+
 
 def add_alignment_options(parser: ArgumentParser) -> None:
     links = parser.add_mutually_exclusive_group()
@@ -44,6 +46,10 @@ def settle_source_format(arguments: Namespace) -> None:
         arguments.source = "tokens"
 
 
+def corpus_files(arguments: Namespace) -> list[str | None]:
+    return [arguments.source_file, arguments.target_file, arguments.alignments]
+
+
 def read_corpus(
     reorderer: Reorderer, arguments: Namespace, notes: Notes, progress: Progress
 ) -> Iterable[tuple[Explanation, Translation | None]]:
@@ -62,4 +68,8 @@ def read_corpus(
     targets = read_lines(arguments.target_file)
     if arguments.alignments:
         return with_translations(explanations(), targets, read_lines(arguments.alignments))
-    return self_aligned(explanations(), targets, arguments.aligner)
+    pairs = self_aligned(explanations(), targets, arguments.aligner)
+    if len(pairs) < _ENOUGH_PAIRS_TO_ALIGN:
+        remedy = "give some thousands, or --alignments"
+        notes[f"sentence pairs, too few for their word links to be trusted ({remedy})"] = len(pairs)
+    return pairs

@@ -16,9 +16,9 @@ from moses_reorder.errors import InputError, UsageError, unknown_name
 from moses_reorder.files import STANDARD_STREAM, describe, read_lines, read_parallel, write_lines
 from moses_reorder.formats.moses_ini import TEXT_TABLE, Feature, MosesIni
 from moses_reorder.formats.phrase_table import find_table
-from moses_reorder.options import positive_integer
+from moses_reorder.options import positive_integer, whole_number
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.phrase_features import DIMENSIONS, MAX_PHRASE_LENGTH, UNTUNED_SEMANTIC_WEIGHT
-from moses_reorder.phrase_features.overwriting import refuse_to_overwrite
 from moses_reorder.plugins import Command
 from moses_reorder.stream import Notes
 
@@ -201,7 +201,7 @@ class SemanticApply(Command):
         )
         add(
             "--keep",
-            type=lambda text: 0 if text == "0" else positive_integer(text),
+            type=whole_number,
             metavar="N",
             help="translations kept for a phrase, 0 for all (default: 1.5 times the table limit)",
         )

@@ -104,7 +104,7 @@ class TestRules(plugins.Command):
 
 
 def _add_pack_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("pack", nargs="?", metavar="PACK_OR_FILE")
+    parser.add_argument("pack", nargs="?", metavar="PACK_OR_FILE", help="a pack's name, or a path")
     parser.add_argument("--rules", metavar="PACK_OR_FILE", help="the same, as for 'reorder'")
 
 

@@ -6,13 +6,16 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from moses_reorder.cli.report import format_table
+from moses_reorder.cli.report import format_table, print_notes
 from moses_reorder.errors import UsageError
 from moses_reorder.files import STANDARD_STREAM, describe, read_lines, read_parallel
-from moses_reorder.options import positive_integer
+from moses_reorder.options import positive_integer, whole_number
 from moses_reorder.plugins import Command
+from moses_reorder.stream import Notes
 
 if TYPE_CHECKING:
     from moses_reorder.evaluate.scores import Scores
@@ -55,7 +58,13 @@ class Score(Command):
             metavar="N",
             help=f"bootstrap samples (default: {SAMPLES})",
         )
-        parser.add_argument("--seed", type=positive_integer, default=SEED, metavar="N")
+        parser.add_argument(
+            "--seed",
+            type=whole_number,
+            default=SEED,
+            metavar="N",
+            help=f"of the bootstrap (default: {SEED})",
+        )
         parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
 
     def run(self, arguments: Namespace) -> None:
@@ -83,6 +92,28 @@ class Score(Command):
             seed=arguments.seed,
         )
         print(json.dumps(scores.as_json(), indent=2) if arguments.json else format_scores(scores))
+        print_notes(_tokenizing_notes(systems + references, texts, arguments.tokenize))
+
+
+def _tokenizing_notes(paths: Sequence[str], texts: Sequence[list[str]], tokenize: str) -> Notes:
+    """Tokenized text scores wrongly beside raw text, and when it is tokenized a second time."""
+    tokenized, any_raw = {}, False
+    for path, lines in zip(paths, texts, strict=True):
+        endings = [line[-2:] for line in map(str.rstrip, lines) if line.endswith(".")]
+        spaced = endings.count(" .")
+        if 2 * spaced > len(endings):
+            tokenized[path] = spaced
+        elif endings:
+            any_raw = True
+    if tokenize == "none" and not any_raw:
+        return Counter()
+    remedy = "detokenize it, or tokenize every file and give --tokenize none"
+    return Counter(
+        {
+            f"lines of {describe(path)} that look tokenized, which skews the scores ({remedy})": n
+            for path, n in tokenized.items()
+        }
+    )
 
 
 def format_scores(scores: Scores) -> str:

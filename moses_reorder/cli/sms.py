@@ -9,6 +9,7 @@ from itertools import chain
 from moses_reorder.cli.report import print_notes
 from moses_reorder.errors import InputError, UsageError
 from moses_reorder.files import describe, read_lines, read_parallel
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.plugins import Command
 from moses_reorder.stream import Notes
 
@@ -41,6 +42,7 @@ class SmsTrain(Command):
         from moses_reorder.sms.pairs import is_norm_name, read_norm
         from moses_reorder.sms.train import train_aligned
 
+        refuse_to_overwrite([arguments.raw, arguments.clean, *arguments.extra], [arguments.output])
         notes: Notes = Counter()
         if arguments.clean:
             if is_norm_name(arguments.raw):

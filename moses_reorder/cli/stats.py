@@ -34,8 +34,16 @@ class RuleStats(Command):
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
-        parser.add_argument("source_file", nargs="?", default=STANDARD_STREAM, metavar="SOURCE")
-        parser.add_argument("target_file", nargs="?", metavar="TARGET")
+        parser.add_argument(
+            "source_file",
+            nargs="?",
+            default=STANDARD_STREAM,
+            metavar="SOURCE",
+            help="English (default: stdin)",
+        )
+        parser.add_argument(
+            "target_file", nargs="?", metavar="TARGET", help="its translation, line by line"
+        )
         add_reordering_options(parser)
         add_alignment_options(parser)
         parser.add_argument(

@@ -24,11 +24,11 @@ from moses_reorder.formats.phrase_table import (
     rows_for,
     split_words,
 )
+from moses_reorder.overwriting import refuse_to_overwrite
 from moses_reorder.phrase_features import UNTUNED_SEMANTIC_WEIGHT
 from moses_reorder.phrase_features.extraction import Words
 from moses_reorder.phrase_features.gram_schmidt import OrthogonalTransform
 from moses_reorder.phrase_features.numbering import key_on_numbers, numbered
-from moses_reorder.phrase_features.overwriting import refuse_to_overwrite
 from moses_reorder.phrase_features.pruning import Translations, prune, target_of
 from moses_reorder.phrase_features.semantic_index import SemanticIndex, closest
 from moses_reorder.stream import Notes

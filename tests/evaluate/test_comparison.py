@@ -163,6 +163,8 @@ def test_saved_by_libreoffice(tmp_path, tmp_path_factory, comparison, kind):
     [
         ({"mark": None}, "prefers no translation"),
         ({"mark": 1, "other": 2}, r"row \d+: '2.0' under '. is better' is unclear"),
+        ({"mark": "✓", "other": "✗"}, r"row \d+: '.' beside '.' is unclear"),
+        ({"mark": "**", "other": "*"}, "mark only the better"),
         ({"edit": lambda sheet: sort(sheet, range(1, 6))}, "sorted without the others"),
         ({"edit": lambda sheet: sheet.delete_rows(FIRST_ROW - 1)}, "no row with the headings"),
         ({"edit": lambda sheet: sheet.append([sheet["A5"].value])}, "row 25: .* twice"),
@@ -179,6 +181,13 @@ def test_the_key_of_another_sheet(tmp_path, comparison):
     other = draw_sample(SOURCE, {"new": NEW, "old": OLD})
     with pytest.raises(InputError, match="is it this sheet's key"):
         read_sheet(other, fill(tmp_path))
+
+
+def test_no_sheet_is_left_without_its_key(tmp_path):
+    for name in "abc":
+        (tmp_path / name).write_text(name)
+    failure("compare", "sheet", *"abc", "-o", "s.xlsx", "--key", "absent/key", cwd=tmp_path)
+    assert not (tmp_path / "s.xlsx").exists()
 
 
 def test_the_wrong_files(tmp_path, comparison):

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import failure, output
+from support import failure, output, run
 
 from moses_reorder.evaluate.model1 import link_words
 from moses_reorder.evaluate.word_order import crossing_links, fuzzy_reordering_score, kendall_tau
@@ -94,6 +94,11 @@ def test_stats_make_their_own_alignments(stats, tmp_path, aligner):
     (tmp_path / "nso").write_text("".join(f"m{n} b{a}\n" for a, n in pairs))
     report = json.loads(output(*stats, tmp_path / "nso", "--aligner", aligner, "--json"))
     assert report["overall"]["helped"] > 1400
+
+
+def test_links_learned_from_a_few_pairs_are_not_passed_off_as_sound(stats, tmp_path):
+    assert "too few for their word links" in run(*stats, tmp_path / "nso").stderr
+    assert not run(*stats, tmp_path / "nso", "--alignments", tmp_path / "links").stderr
 
 
 def test_files_that_do_not_belong_together_are_refused(stats, tmp_path):
