@@ -17,7 +17,16 @@ from moses_reorder.sms.tables import Tables
 
 FORMAT = "moses-reorder sms model"
 VERSION = 1
-_DAMAGE = (AttributeError, BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error)
+_DAMAGE = (
+    AttributeError,
+    BadZipFile,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+    zlib.error,
+)
 _PLAIN_TABLES = ("translations", "rewritten_capitals", "rules")
 _NGRAM_MODELS = ("words", "letters", "extra_words")
 

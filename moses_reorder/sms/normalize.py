@@ -6,12 +6,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import chain
 
-from moses_reorder.errors import UsageError, unknown_name
+from moses_reorder.errors import InputError, UsageError, unknown_name
 from moses_reorder.files import Path
 from moses_reorder.sms.casing import Piece, Recaser, carry_case
 from moses_reorder.sms.lattice import LatticeBuilder
 from moses_reorder.sms.model import SmsModel
-from moses_reorder.sms.pairs import is_norm_name, norm_blocks
+from moses_reorder.sms.pairs import is_norm_name, is_plainly_norm, norm_blocks
 from moses_reorder.sms.search import BeamSearch
 from moses_reorder.sms.tokens import Span, find_tokens, fold, is_shouted
 from moses_reorder.stream import LineFilter, Notes
@@ -54,6 +54,8 @@ class SmsNormalizer(LineFilter):
         ]
 
     def process(self, lines: list[str], notes: Notes) -> list[str]:
+        if is_plainly_norm(lines):
+            raise InputError("this is not 'text' input; use --from norm", 1)
         return [self._normalize_line(line) for line in lines]
 
     def process_stream(self, batches: Iterator[list[str]], notes: Notes) -> Iterator[list[str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -25,6 +25,13 @@ Message = list[Phrase]
 
 def is_norm_name(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(".norm")
+
+
+def is_plainly_norm(lines: Sequence[str]) -> bool:
+    """Whether these are a token and a tab on each line, with most tokens repeated after it."""
+    rows = [line.split("\t") for line in lines if line.strip()]
+    repeated = sum(row[1:] == row[:1] for row in rows)
+    return 2 * repeated > len(rows) > 2 and all(len(row) > 1 and " " not in row[0] for row in rows)
 
 
 def raw_tokens(message: Message) -> list[str]:

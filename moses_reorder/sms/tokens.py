@@ -18,7 +18,8 @@ _VERBATIM = r"""
 """
 _EMOTICON = r"(?:[:;=][-']?[a-zA-Z]|</?3+)(?!\w)"
 # A leading apostrophe stays on, or the split clitic in "we 're" would be taken for a word.
-_WORD = r"['’]?\w+(?:(?:['’./|*-]|(?<=\d)[,:](?=\d))\w+)*"
+# Signs within a word hold it together, or the letters of "r&b" and "r^2" would be taken for words.
+_WORD = r"['’]?\w+(?:(?:['’./|*&=+^\\-]|(?<=\d)[,:](?=\d))\w+)*"
 _TAG_WITH_ATTRIBUTES = r"""(?P<tag><)[\w-]++(?:\s++[\w-]++=(?:"[^"<>]*+"|'[^'<>]*+'))++\s*/?>"""
 # Python counts U+001C to U+001F as spaces.
 _SIGNS = r"(?P<sign>[^\w\s\x1c-\x1f])(?P=sign)*"

@@ -62,6 +62,13 @@ def test_sentences_are_not_taken_for_norm(model_file):
     assert "line 2" in failure("sms", "normalize", model_file, "--from", "norm", stdin="u\nu r\n")
 
 
+def test_norm_on_standard_input_is_not_taken_for_messages(model_file):
+    norm = "u\tyou\nare\tare\nhome\thome\n\nok\tok\n"
+    assert "use --from norm" in failure("sms", "normalize", model_file, stdin=norm)
+    numbered = "1\tu\n2\tr\n3\tok\n"
+    assert output("sms", "normalize", model_file, stdin=numbered) == "1\tyou\n2\tare\n3\tok\n"
+
+
 def test_bad_models(model_file, tmp_path):
     bad = tmp_path / "bad.npz"
     for content in (b"", b"u r here\n", model_file.read_bytes()[:-100]):

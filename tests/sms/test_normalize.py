@@ -53,6 +53,7 @@ def test_changes(normalizer, raw, clean):
         "http://u.r/u?ur=r www.u.org/r ur.com/u u@ur.org @u #ur",
         '<u> <n  translation="u r ur"/> &apos;r u|PRP :r',
         "they 'r home",
+        r"r&b and r^2 and u=r+1 and C:\u\r",
         "мы дома 你好",
     ],
 )
