@@ -31,7 +31,7 @@ def format_explanation(
     width = max((len(firing.rule) for firing in explanation.firings), default=0)
     lines = [f"{number}. {readable(' '.join(explanation.words))}"]
     if tree_width and explanation.words and not explanation.excuse:
-        drawing = readable(_draw(explanation.tree, tree_width - 4))
+        drawing = _harmless(_draw(explanation.tree, tree_width - 4))
         lines += [f"    {line}".rstrip() for line in drawing.rstrip().split("\n")]
     for firing in explanation.firings:
         words = (styles[fate].format(readable(word)) for word, fate in firing.marked())
@@ -46,9 +46,9 @@ def format_explanation(
 def _draw(tree: str, width: int) -> str:
     nodes = tree.count("(")
     if brackets.flatten(tree) == tree:
-        return tagged.write_tagged(tree)
+        return unescape(tagged.write_tagged(tree))
     if nodes > _MOST_NODES_INDENTED:
-        return tree.lstrip(" ")
+        return unescape(tree.lstrip(" "))
 
     from nltk.tree import TreePrettyPrinter
 
@@ -63,4 +63,8 @@ def _draw(tree: str, width: int) -> str:
 
 
 def readable(text: str) -> str:
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", unescape(text))
+    return _harmless(unescape(text))
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)

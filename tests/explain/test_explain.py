@@ -36,6 +36,12 @@ def test_the_tree_is_drawn():
     assert "  modal-object  We will the form [sign]" in lines
 
 
+def test_escapes_are_undone_once():
+    tree = "(S (NP (NN &amp;lt;)) (VP (VBZ escapes)))"
+    shown = output("explain", "--rules", "en-af-paper", "--from", "tree", stdin=tree)
+    assert shown.count("&lt;") == 2
+
+
 def test_copies_of_a_word_and_inserted_words_are_told_apart():
     pack = parse_pack(["rule r", 'a:JJ b:NN => b "x" a "x"'])
     [explanation] = explain(Reorderer(pack, source="tagged"), ["go{JJ} go{NN}"])
