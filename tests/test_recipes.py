@@ -70,6 +70,15 @@ def test_the_plain_recipe_trains_tunes_and_translates(data):
     assert "is not empty" in execute(command, cwd=data, env=ENVIRONMENT).stderr
 
 
+@needs_moses_binaries
+def test_the_plain_recipe_refuses_sides_that_are_out_of_step(data):
+    with open(data / "dev.af", "a") as stream:
+        stream.write("one more")
+    command = [RECIPES / "train-moses", "en", "af", "swap.rules", "train", "dev", "test", "system"]
+    done = execute(command, cwd=data, env={**ENVIRONMENT, "GIZA_BIN": "unused"})
+    assert done.stderr == "ERROR: the line counts of dev.en and dev.af differ\n"
+
+
 @needs_moses_scripts
 def test_ems_runs_our_filters(data):
     work = data / "work"
