@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and its tutorial does what it says."""
+"""The manual's links lead somewhere, its commands exist, and its examples do what they say."""
 
 import re
 import shlex
@@ -6,6 +6,10 @@ import shlex
 import pytest
 from support import PROJECT, output
 
+from moses_reorder import plugins
+from moses_reorder.options import OptionParser, split_name
+
+OF_EVERY_FILTER = ["-b", "-j", "-i", "-o"]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
@@ -20,8 +24,23 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-def test_the_tutorial(tmp_path):
-    text = (PROJECT / "docs" / "tutorial.md").read_text("utf-8")
+# The page on plugins adds commands of its own, which test_plugins.py runs.
+@pytest.mark.parametrize("page", [p for p in PAGES if p.stem != "plugins"], ids=lambda p: p.name)
+def test_commands_and_their_options_exist(page):
+    text = page.read_text("utf-8").replace("\\\n", " ")
+    kinds = {name: kind for kind in ("filter", "command") for name in plugins.names(kind)}
+    for line in re.findall(r"(?m)(?:^|[|$] |`)moses-reorder ([a-z][^`|#\n]*)", text):
+        name, words = split_name(re.sub(r"'.*'", "", line).split(), list(kinds))
+        command = plugins.load(kinds[name], name)
+        parser = OptionParser(name, command)
+        command.add_arguments(parser)
+        known = {*parser._option_string_actions, *OF_EVERY_FILTER}
+        assert {word for word in words if re.fullmatch(r"--?[a-z][\w-]*", word)} <= known, line
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+def test_sessions_print_what_is_shown(name, tmp_path):
+    text = (PROJECT / name).read_text("utf-8")
     commands = 0
     for kind, block in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
         if kind == "rules":
