@@ -115,14 +115,17 @@ class Reorderer(LineFilter):
         sentences = analysed.sentences
         written = results if len(sentences) == len(lines) else self._write_plainly(results)
         write = _WRITERS[self.target]
-        return map_lines(
-            lambda i: write(sentences[i], results[i]) if i in sentences else written[i],
-            range(len(lines)),
-        )
+        with lines_numbered([index + 1 for index in sentences]):
+            rewritten = map_lines(lambda i: write(sentences[i], results[i]), sentences)
+        for index, line in zip(sentences, rewritten, strict=True):
+            written[index] = line
+        return written
 
     def _write_plainly(self, results: list[str]) -> list[str]:
         if self.target == "tokens":
-            return restore_brackets(brackets.words_of("\n".join(results))).split("\n")
+            from moses_reorder.formats.bulk import words_of
+
+            return restore_brackets(words_of(results)).split("\n")
         if self.target == "tree":
             return [tree[1:] for tree in results]
         write = tagged.write_tagged if self.target == "tagged" else trees.write_xml_tree
@@ -142,11 +145,8 @@ class Reorderer(LineFilter):
 
     def _eligible(self, analysed: Analysed, notes: Notes) -> list[str]:
         """The trees, with an empty one for each that must keep its order."""
-        excuses = {
-            index: f"over {brackets.MAX_NODES} words and phrases"
-            for index, tree in enumerate(analysed.trees)
-            if self.pack.steps and brackets.is_too_large(tree)
-        }
+        too_large = brackets.too_large(analysed.trees) if self.pack.steps else []
+        excuses = dict.fromkeys(too_large, f"over {brackets.MAX_NODES} words and phrases")
         excuses |= {i: s.excuse for i, s in analysed.sentences.items() if s.excuse}
         eligible = list(analysed.trees)
         for index, excuse in excuses.items():

@@ -130,3 +130,18 @@ def test_a_sentence_that_is_too_long_keeps_its_order_and_is_counted_once():
 
 def test_tags_do_not_run_out_on_a_long_line():
     assert Tagger().apply("the men left . " * 300).count("men{NNS}") == 300
+
+
+@pytest.mark.parametrize("pack", ["en-af", "en-nso", "en-af-paper"])
+def test_a_long_run_reorders_as_a_short_one_does(pack):
+    """After enough text a pass changes to a regex that spells out more levels of nesting."""
+    deep = "(NP (JJ old) (NN farm))"
+    for _ in range(8):
+        deep = f"(NP (NP (JJ new) (NN part)) (PP (IN of) {deep}))"
+    clause = f"(NP (NN work) (SBAR (WHNP (WDT that)) (S (VP (VBZ needs) {deep}))))"
+    trees = [
+        f"(ROOT (S (NP (PRP We)) (VP (MD will) (VP (VB buy) {phrase} (PP (IN for) {clause})))))"
+        for phrase in (deep, "(NP (DT a) (JJ red) (NN car))")
+    ]
+    alone = list(Reorderer(pack, source="tree")(trees))
+    assert list(Reorderer(pack, source="tree")(trees * 400)) == alone * 400

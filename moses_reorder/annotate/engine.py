@@ -15,18 +15,16 @@ from moses_reorder.annotate.features import SLOTS, word_features
 from moses_reorder.annotate.model_file import Model
 from moses_reorder.annotate.network import Network, Words
 from moses_reorder.annotate.respelling import Respelled, respell
+from moses_reorder.memory import keep_freed_memory
 
 _REMEMBERED_WORDS = 1 << 17
-_KEPT_BYTES = 30 << 20
 
 Result = TypeVar("Result")
 
 
 class Engine:
     def __init__(self, model: Model) -> None:
-        # Once it has freed a block this large, glibc keeps each batch's memory for the next one.
-        # Asking the kernel for it anew would take a sixth of the time.
-        np.empty(_KEPT_BYTES, np.uint8)
+        keep_freed_memory()
         self._network = Network(model.weights)
         self._feature_rows = {name: row for row, name in enumerate(model.features)}
         self._features = lru_cache(_REMEMBERED_WORDS)(self._look_up)

@@ -20,7 +20,6 @@ LEAF = re.compile(r" \(([^ ()]+) ([^ ()]+)(?: ([\d\t]+))?\)")
 # A leaf, the opening of a phrase, or its close.
 PARTS = re.compile(rf"{LEAF.pattern}| \(([^ ()]+)|\)")
 _EMPTY_NODE = re.compile(r" \([^ ()]+\)")
-_OPENINGS = re.compile(r" \([^ ]+ (?:\([^ ]+ )*")
 _SEGMENT = re.compile(r"\t(\d+)")
 _IDENTITY = re.compile(r"( [^ ()]+) [\d\t]+\)")
 
@@ -70,15 +69,13 @@ def without_identities(trees: str) -> str:
     return _IDENTITY.sub(r"\1)", trees)
 
 
-def words_of(trees: str) -> str:
-    """The words of trees without identities, one tree a line."""
-    return _OPENINGS.sub(" ", trees).replace(")", "").replace("\n ", "\n").removeprefix(" ")
-
-
 def segments_of(text: str) -> list[int]:
     """For each word in turn, how many walls and zone edges lie before it; empty if none do."""
     return list(map(int, _SEGMENT.findall(text)))
 
 
-def is_too_large(tree: str) -> bool:
-    return len(tree) > 3 * MAX_NODES and tree.count("(") > MAX_NODES
+def too_large(trees: Sequence[str]) -> list[int]:
+    """The indices of the trees that have more nodes than rules may be run on."""
+    if max(map(len, trees), default=0) <= 3 * MAX_NODES:
+        return []
+    return [index for index, tree in enumerate(trees) if tree.count("(") > MAX_NODES]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 # The ampersand comes first when escaping, and last when unescaping.
 MOSES_ESCAPES = {
     "&": "&amp;",
@@ -18,6 +20,8 @@ HYPHEN_SPLIT = "@-@"
 PENN_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 
 _UNESCAPES = [*OLD_MOSES_ESCAPES.items(), *reversed(MOSES_ESCAPES.items())]
+_NAMED_BRACKETS = {name: bracket for bracket, name in PENN_BRACKETS.items()}
+_BRACKET_NAME = re.compile(r"-(?:[LR][RSC]B|[lr][rsc]b)-")
 
 
 def escape(text: str) -> str:
@@ -42,6 +46,5 @@ def hide_brackets(text: str, brackets: str = "()") -> str:
 
 def restore_brackets(text: str) -> str:
     if "B-" in text or "b-" in text:
-        for bracket, name in PENN_BRACKETS.items():
-            text = text.replace(name, bracket).replace(name.lower(), bracket)
+        return _BRACKET_NAME.sub(lambda name: _NAMED_BRACKETS[name[0].upper()], text)
     return text

@@ -14,9 +14,7 @@ _STYLES = [re.compile(style) for style in (r"(.+)\{([^{}]+)\}", r"(.+)_([^_]+)",
 _OTHER_TAG = re.compile(r"[^a-z/_]+")
 # Shorter lines can be all symbols or names, which some taggers label in their own way.
 _ENOUGH_TO_JUDGE = 4
-
-_TAG = "|".join(map(re.escape, sorted(TAGS, key=len, reverse=True)))
-_BRACED_TAG = re.compile(rf"\{{({_TAG})\}}(?![^ \n])")
+_REMEMBERED_TOKENS = 1 << 17
 
 
 def split_tags(tokens: Sequence[str], known: Collection[str]) -> tuple[list[str], list[str]]:
@@ -63,24 +61,31 @@ def is_factored(tokens: Sequence[str]) -> bool:
     )
 
 
+class _Leaves(dict[str, str]):
+    """The leaf for each `word{TAG}`; a KeyError for any other token."""
+
+    def __missing__(self, token: str) -> str:
+        word, _, rest = token.rpartition("{")
+        if not (word and rest[-1:] == "}" and rest[:-1] in TAGS):
+            raise KeyError(token)
+        if len(self) >= _REMEMBERED_TOKENS:
+            self.clear()
+        leaf = self[token] = brackets.leaf(rest[:-1], hide_brackets(word))
+        return leaf
+
+
+_leaf_of = _Leaves().__getitem__
+
+
 def read_braced_lines(lines: list[str]) -> list[str] | None:
     """Turn tidy `word{TAG}` lines into flat trees, all at once; None if any line is not tidy."""
-    text = "\n".join(filter(None, lines))
-    parts = _BRACED_TAG.split(" " + hide_brackets(text).replace("\n", "\n "))
-    words, tags = parts[0:-1:2], parts[1::2]
-    is_tidy = (
-        len(tags) == text.count(" ") + text.count("\n") + 1
-        and not {" ", "\n "}.intersection(words)
-        and not any(odd in text for odd in "\t\r\ufeff")
-    )
-    if not is_tidy:
+    text = "".join(lines)
+    if any(odd in text for odd in "\t\r\ufeff"):
         return None
-    leaves = [
-        f" ({tag}{word})" if word[0] == " " else f"\n ({tag}{word[1:]})"
-        for word, tag in zip(words, tags, strict=True)
-    ]
-    flat = iter("".join(leaves).split("\n"))
-    return [line and f" ({ROOT}{next(flat)})" for line in lines]
+    try:
+        return [line and f" ({ROOT}{''.join(map(_leaf_of, line.split(' ')))})" for line in lines]
+    except KeyError:
+        return None
 
 
 def write_tagged(tree: str) -> str:

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from moses_reorder.errors import InputError
 from moses_reorder.formats import brackets
 from moses_reorder.formats.escapes import escape, hide_brackets, restore_brackets, unescape
 from moses_reorder.formats.penn import LABELS, ROOT, plain_label
-
-_OPEN = r"\((?:[A-Z$.,:`'#]+|-[LR]RB-) "
-_WORD = r"[^ ()\t\r]+\)+"
-_CANONICAL = re.compile(rf"\(ROOT (?:{_OPEN})+{_WORD}(?: (?:{_OPEN})+{_WORD})*")
-_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()\n"))
 
 _PART = re.compile(
     r"""\s*(?:
@@ -33,14 +29,19 @@ _XML_PART = re.compile(r"""<tree\s+label\s*=\s*(["'])(.*?)\1\s*>|(</tree>)""", r
 
 def read_trees(lines: list[str]) -> list[str]:
     """Turn Penn trees into bracketed strings. A blank line or a failed parse gives ``."""
-    unmatched = "\n".join(lines).encode().translate(None, _ALL_BUT_BRACKETS)
-    for _ in range(64):  # deeper trees take the careful path
-        unmatched = unmatched.replace(b"()", b"")
-    is_canonical = _CANONICAL.fullmatch
-    return [
-        " " + line if not rest and is_canonical(line) else read_tree(line, number)
-        for number, (line, rest) in enumerate(zip(lines, unmatched.split(b"\n"), strict=False), 1)
-    ]
+    from moses_reorder.formats.bulk import untidy_trees
+
+    ready = [" " + line for line in lines]
+    for index in untidy_trees(lines, _is_inner_label):
+        ready[index] = read_tree(lines[index], index + 1)
+    return ready
+
+
+@lru_cache(1024)
+def _is_inner_label(label: str) -> bool:
+    """Whether a label below the root would be read as it stands."""
+    is_plain = label.isascii() and label == plain_label(label) and not {"(", ")"} & set(label)
+    return is_plain and label not in _ROOT_NAMES and label != _TRACE
 
 
 def read_tree(text: str, number: int | None = None) -> str:

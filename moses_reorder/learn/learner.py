@@ -140,7 +140,7 @@ class Learner:
             if not translation or len(translation.links) < 2 or tree in seen:
                 continue
             seen.add(tree)
-            if not explanation.excuse and not brackets.is_too_large(tree):
+            if not explanation.excuse and not brackets.too_large([tree]):
                 targets = defaultdict(list)
                 for source, target in sorted(translation.links):
                     targets[str(source)].append(target)

@@ -15,22 +15,27 @@ _LABEL = r"[^ ]++"
 _LEAF_REST = r" [^()]*+\)"
 _IDENTITY = r"(?: [^ ()]++)?+\)"
 _NEXT_WORD = r"(?:\)*+(?: \([^ ]++)++ [^()]++\))"
-# Recursion is slow, so the first levels below a node are spelled out.
-_SPELLED_OUT_LEVELS = 2
+_LEVELS_IN_A_CALL = 3
+_SHORT_REGEX = 120
 _CURLY_QUOTES = {"'": "’‘", '"': "“”"}
 _STRAIGHTEN = {ord(curly): plain for plain, pair in _CURLY_QUOTES.items() for curly in pair}
 _MOST_LITERALS = 3
 
 
 def _inside_brackets(levels: int) -> str:
-    inner = rf"\({_inside_brackets(levels - 1)}" if levels else r"\((?&_rest)"
-    return rf"[^()]*+(?:{inner}[^()]*+)*+\)"
+    inner = _inside_brackets(levels - 1) if levels else "(?&_rest)"
+    return rf"[^()]*(?:\({inner} ?)*\)"
 
 
 class Compiler:
-    """Makes one regex. Every test becomes a piece that consumes one node and the space before."""
+    """Makes one regex. Every test becomes a piece that consumes one node and the space before.
 
-    def __init__(self) -> None:
+    Recursion is slow, so the first `levels` below a node are spelled out. More of them make the
+    same regex quicker to run, and slower to compile.
+    """
+
+    def __init__(self, levels: int = 1) -> None:
+        self._levels = levels
         self._numbers = count(1)
         self._definitions: dict[str, str] = {}
 
@@ -41,8 +46,8 @@ class Compiler:
 
     def _rest(self) -> str:
         """What follows a node's label, up to its closing bracket."""
-        self._definitions["_rest"] = _inside_brackets(_SPELLED_OUT_LEVELS)
-        return _inside_brackets(_SPELLED_OUT_LEVELS - 1)
+        self._definitions["_rest"] = f"(?>{_inside_brackets(_LEVELS_IN_A_CALL)})"
+        return f"(?>{_inside_brackets(self._levels)})"
 
     def _sequence(self, items: Sequence[s.Item], *, closed: bool, last: bool) -> str:
         """`closed` items fill a phrase. After `last` ones nothing more needs to match."""
@@ -80,8 +85,11 @@ class Compiler:
             case s.OneOf(tests):
                 return self._one_of(tests, last)
             case s.Phrase(labels, children):
-                opening = _alternatives(labels) + r"(?= \()" if labels else _LABEL + r"(?= \()"
-                return rf" \({opening}{self._sequence(children, closed=True, last=last)}"
+                label = _alternatives(labels) if labels else _LABEL
+                inside = self._sequence(children, closed=True, last=last)
+                # A literal start is quicker to search for, and already shows that this is no leaf.
+                is_sure = children[0].repetition in ("", "+") and opening(children[0].test)
+                return rf" \({label}{inside}" if is_sure else rf" \({label}(?= \(){inside}"
             case s.Sisters(items):
                 return self._sequence(items, closed=False, last=last)
 
@@ -103,14 +111,24 @@ class Compiler:
         return rf"(?={measure}(?<{name}>[^\n]*+)){source}(?=(?P={name})(?![^\n]))"
 
     def _length(self, fewest: int, most: int | None) -> str:
-        words = rf"{_NEXT_WORD}{{{fewest},{most or ''}}}\)*?"
+        words = rf"{_NEXT_WORD}{{{fewest},{most or ''}}}?\)*?"
         return f"(?>{self._same_extent(self._test(s.AnyNode()), words)})"
 
     def _holds(self, test: s.Test) -> str:
-        name = f"_holds{next(self._numbers)}"
-        below = rf" \({_LABEL}(?:{self._test(s.AnyNode())})*?(?&{name})"
-        self._definitions[name] = f"{self._test(test, last=True)}|{below}"
-        return f"(?&{name})"
+        """Look for a node that is not made wholly of nodes that fail the test."""
+        name = f"_lacks{next(self._numbers)}"
+        passes = self._test(test, last=True)
+        # Spelling out a long test at each level would multiply the size of the regex.
+        levels = min(self._levels, _LEVELS_IN_A_CALL) if len(passes) <= _SHORT_REGEX else 0
+
+        def lacking(below: str) -> str:
+            return rf"(?!{passes}) \({_LABEL}(?: [^()]++|(?:{below})+)\)"
+
+        lacks = f"(?&{name})"
+        self._definitions[name] = f"(?>{lacking(lacks)})"
+        for _ in range(levels):
+            lacks = lacking(lacks)
+        return rf"(?= \()(?!{lacks})"
 
     def _one_of(self, tests: Sequence[s.Test], last: bool) -> str:
         labels = [test.name for test in tests if isinstance(test, s.Label)]
@@ -142,9 +160,7 @@ class Compiler:
             for test in others
         ]
         # The cheap test of how the node starts goes first.
-        start = (
-            f"(?={regex.escape(_opening(first), literal_spaces=True)})" if _opening(first) else ""
-        )
+        start = f"(?={regex.escape(opening(first), literal_spaces=True)})" if opening(first) else ""
         return start + "".join(checks) + self._test(first, last)
 
 
@@ -181,19 +197,19 @@ def _spellings(word: str) -> str:
     return "".join(pieces)
 
 
-def _opening(test: s.Test) -> str:
+def opening(test: s.Test) -> str:
     """The text with which every node that passes the test starts."""
     match test:
         case s.Label(name):
             return f" ({name} "
         case s.Phrase((label,), children) if children[0].repetition in ("", "+"):
-            return f" ({label}{_opening(children[0].test) or ' ('}"
+            return f" ({label}{opening(children[0].test) or ' ('}"
         case s.Phrase(labels, _) if labels:
             return _shared_start([f" ({label} (" for label in labels])
         case s.OneOf(tests):
-            return _shared_start(list(map(_opening, tests)))
+            return _shared_start(list(map(opening, tests)))
         case s.AllOf(tests):
-            return max(map(_opening, tests), key=len)
+            return max(map(opening, tests), key=len)
     return ""
 
 
@@ -207,7 +223,7 @@ def _literals(test: s.Test) -> set[str]:
             inner = [held]
         case _:
             inner = []
-    return {_opening(test)}.union(*map(_literals, inner))
+    return {opening(test)}.union(*map(_literals, inner))
 
 
 def required_text(tests: Sequence[s.Test]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -132,7 +132,7 @@ class Pack:
         for step in self.steps:
             rules = [rule for rule in _rules_of(step) if rule.enabled]
             if isinstance(step, Repeat):
-                run.repeat(rules, everything, step.times)
+                run.repeat(rules, run.holding(_shared_text(rules)[:1], everything), step.times)
             else:
                 run.once(rules, everything)
         return run.lines
@@ -140,6 +140,12 @@ class Pack:
 
 def _rules_of(step: Step) -> tuple[Rule, ...]:
     return step.rules if isinstance(step, Repeat) else (step,)
+
+
+def _shared_text(rules: Sequence[Rule]) -> list[str]:
+    """Text without which none of the rules can change a line."""
+    needs = [each.required for rule in rules for each in rule.passes]
+    return [text for first in needs[:1] for text in first if all(text in need for need in needs)]
 
 
 class _Run:
@@ -184,17 +190,17 @@ class _Run:
                     self.lines[index], changers[index] = after, rule
         return changers
 
-    def _changes(
-        self, rule: Rule, each_pass: Pass, indices: list[int]
-    ) -> Iterator[tuple[int, str]]:
+    def _changes(self, rule: Rule, each_pass: Pass, indices: list[int]) -> list[tuple[int, str]]:
         lines = self.lines
-        for text in () if self._conditions.level == "text" else each_pass.required:
+        indices = self.holding(each_pass.required, indices)
+        results = self._apply(rule, each_pass, indices) if indices else []
+        return [(i, new) for i, new in zip(indices, results, strict=True) if new != lines[i]]
+
+    def holding(self, texts: Sequence[str], indices: list[int]) -> list[int]:
+        lines = self.lines
+        for text in () if self._conditions.level == "text" else texts:
             indices = [index for index in indices if text in lines[index]]
-        if indices:
-            results = self._apply(rule, each_pass, indices)
-            yield from [
-                (i, new) for i, new in zip(indices, results, strict=True) if new != lines[i]
-            ]
+        return indices
 
     def _apply(self, rule: Rule, each_pass: Pass, indices: list[int]) -> list[str]:
         try:

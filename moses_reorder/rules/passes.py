@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import itemgetter
 from typing import Literal, Protocol
 
 import regex
@@ -13,15 +14,21 @@ import regex
 from moses_reorder.errors import InputError
 from moses_reorder.formats import brackets
 from moses_reorder.formats.escapes import escape, hide_brackets, unescape
+from moses_reorder.formats.penn import ROOT
 from moses_reorder.formats.sentence import Sentence, split_tokens
 from moses_reorder.rules import syntax as s
-from moses_reorder.rules.compiler import Compiler, group_name, required_text
+from moses_reorder.rules.compiler import Compiler, group_name, opening, required_text
+from moses_reorder.rules.scopes import Scope, Span
 
 # What rules are written against: trees, tagged words, or plain text with no brackets.
 Level = Literal["tree", "tags", "text"]
-Span = tuple[int, int]
-# The start and end of a stretch of text, and what replaces it: new text, and spans of the old.
-_Edit = tuple[int, int, list[str | Span]]
+# A stretch of text to replace: its start, minus its end (so that the widest sorts first), and why.
+_Edit = tuple[int, int, "regex.Match[str]"]
+
+# A pass that has searched this many characters gains from a regex that is slower to compile.
+_WORTH_QUICKENING = 300_000
+_QUICK_LEVELS = 12
+_LONGEST_TO_QUICKEN = 4000
 
 
 class RuleFailure(InputError):
@@ -64,24 +71,35 @@ class RegexPass:
         inside: Sequence[s.Test] = (),
         outside: Sequence[s.Test] = (),
     ) -> None:
-        self._rewrite, self._inside, self._outside = rewrite, inside, outside
+        self._rewrite, self._scope = rewrite, Scope(inside, outside)
         self.required = required_text([s.Sisters(rewrite.pattern), *inside])
-        inner = [*inside[1:], s.Sisters(rewrite.pattern)] if inside else []
-        self._needed_within = ["".join(required_text([test])[:1]) for test in inner]
-        self._may_start_at_root = any(map(_is_phrase, s.choices(rewrite.pattern[0].test)))
-        self._rebuilds = not _only_permutes_sisters(rewrite)
+        first = rewrite.pattern[0]
+        may_be_root = first.repetition not in ("", "+") or f" ({ROOT} (".startswith(
+            opening(first.test)[: len(ROOT) + 4]
+        )
+        self._must_skip_root = may_be_root and not any(map(_is_phrase, s.choices(first.test)))
+        self._groups = list(map(group_name, rewrite.names))
+        self._searched = 0
+        self._row = _row_of_names(rewrite)
+        outputs = list(_every_output(rewrite.replacement))
+        kept = {output.name for output in outputs if isinstance(output, s.Part)}
+        self._deletes = not kept.issuperset(set(rewrite.names) - {s.PLACE})
+        never_empty = {s.Part(item.name or "") for item in self._row if _has_a_node(item)}
+        self._fills_its_phrases = all(
+            never_empty.intersection(output.children)
+            for output in outputs
+            if isinstance(output, s.NewPhrase)
+        )
 
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:
         return regex.compile(Compiler().compile(self._rewrite.pattern))
 
     @cached_property
-    def _scopes(self) -> list[regex.Pattern[str]]:
-        return [_node_pattern(test) for test in self._inside]
-
-    @cached_property
-    def _exclusion(self) -> regex.Pattern[str] | None:
-        return _node_pattern(s.OneOf(tuple(self._outside))) if self._outside else None
+    def _quick_pattern(self) -> regex.Pattern[str]:
+        if len(self._pattern.pattern) > _LONGEST_TO_QUICKEN:
+            return self._pattern
+        return regex.compile(Compiler(_QUICK_LEVELS).compile(self._rewrite.pattern))
 
     def describe(self) -> list[str]:
         template = "".join(
@@ -89,8 +107,7 @@ class RegexPass:
             for piece in self._template(self._rewrite.replacement, escaped=True)
         )
         return [
-            *(f"inside:  {scope.pattern}" for scope in self._scopes),
-            *([f"outside: {self._exclusion.pattern}"] if self._exclusion else []),
+            *self._scope.describe(),
             f"match:   {self._pattern.pattern}",
             f"cut the named groups, and at '{self._rewrite.place}' write: {template}",
         ]
@@ -111,68 +128,103 @@ class RegexPass:
 
     def _apply_to_trees(self, trees: list[str], timeout: float, escaped: bool) -> list[str]:
         text = "\n".join(trees)
-        edits = self._edits(text, timeout, escaped)
+        edits = self._edits(text, self._matches(text, timeout))
         if not edits:
             return trees
-        text = _carry_out(text, edits)
-        return (brackets.prune(text) if self._rebuilds else text).split("\n")
+        has_barriers = "\t" in text
+        template = None if has_barriers else self._template(self._rewrite.replacement, escaped)
+        pieces = partial(self._pieces, template, escaped)
+        rewritten = _carry_out(text, edits, pieces, self._writer(template, pieces))
+        results = rewritten.split("\n")
+        if self._may_empty_a_node(text, edits):
+            changed = zip(trees, results, strict=True)
+            return [new if new == old else brackets.prune(new) for old, new in changed]
+        return results
 
-    def _matches(self, text: str, timeout: float) -> Iterator[regex.Match[str]]:
-        spans = [(0, len(text))]
-        for scope, needed in zip(self._scopes, self._needed_within, strict=True):
-            spans = [
-                (match.start() + 1, match.end())
-                for span in spans
-                for match in scope.finditer(text, *span, timeout=timeout)
-                if text.find(needed, *match.span()) >= 0
-            ]
-        excluded = []
-        if self._exclusion:
-            excluded = [m.span() for m in self._exclusion.finditer(text, timeout=timeout)]
-        for span in spans:
-            for match in self._pattern.finditer(text, *span, overlapped=True, timeout=timeout):
-                start = match.start()
-                if not self._may_start_at_root and (start == 0 or text[start - 1] == "\n"):
-                    continue
-                before = bisect_right(excluded, (start, 0))
-                if not before or excluded[before - 1][1] <= start:
-                    yield match
+    def _matches(self, text: str, timeout: float) -> list[regex.Match[str]]:
+        allowed, excluded = self._scope.find(text, timeout)
+        self._searched += len(text)
+        pattern = self._quick_pattern if self._searched > _WORTH_QUICKENING else self._pattern
+        matches: list[regex.Match[str]] = []
+        for start, end in allowed:
+            matches += pattern.finditer(text, start, end, overlapped=True, timeout=timeout)
+        if self._must_skip_root:
+            matches = [m for m in matches if (start := m.start()) and text[start - 1] != "\n"]
+        if excluded:
+            edges = [edge for span in excluded for edge in span]
+            matches = [m for m in matches if bisect_right(edges, m.start()) % 2 == 0]
+        return matches
 
-    def _edits(self, text: str, timeout: float, escaped: bool) -> list[_Edit]:
-        names = self._rewrite.names
-        groups = [self._pattern.groupindex[group_name(name)] for name in names]
-        place = names.index(self._rewrite.place)
-        template = self._template(self._rewrite.replacement, escaped)
-        has_barriers = bool(brackets.segments_of(text))
-        edits = []
+    def _edits(self, text: str, matches: list[regex.Match[str]]) -> list[_Edit]:
+        first, last = self._groups[0], self._groups[-1]
+        has_barriers = "\t" in text
+        edits: list[_Edit] = []
         taken: list[Span] = []
-        for match in self._matches(text, timeout):
-            spans = [match.span(group) for group in groups]
-            present = [span for span in spans if span[0] >= 0]
-            if not present:
-                continue
-            start, end = present[0][0], present[-1][1]
-            if has_barriers:
-                segments = _segments_touched(match, start, end)
-                if len(segments) > 1:
+        reached = 0
+        for match in matches:
+            start, end = match.start(first), match.end(last)
+            if start < 0 or end < 0:
+                present = [span for span in map(match.span, self._groups) if span[0] >= 0]
+                if not present:
                     continue
-                identity = "".join(f"\t{segment}" for segment in segments)
-                template = self._template(self._rewrite.replacement, escaped, identity)
-            if _starts_among_sisters(text, match.start(), taken):
+                start, end = present[0][0], present[-1][1]
+            if has_barriers and len(_segments_touched(match, start, end)) > 1:
                 continue
-            taken.append((match.start(), end))
-            # A place in a branch that did not match falls back on the first part that did.
-            target = place if spans[place][0] >= 0 else spans.index(present[0])
-            pieces: list[str | Span] = []
-            done = start
-            for index, span in enumerate(spans):
-                if span[0] > done:
-                    pieces.append((done, span[0]))
-                if index == target:
-                    pieces += [p if isinstance(p, str) else spans[p] for p in template]
-                done = max(done, span[1])
-            edits.append((start, end, pieces))
+            origin = match.start()
+            if origin >= reached:
+                taken, reached = [(origin, end)], end
+            elif _starts_among_sisters(text, origin, taken):
+                continue
+            else:
+                taken.append((origin, end))
+                reached = max(reached, end)
+            edits.append((start, -end, match))
         return edits
+
+    def _pieces(
+        self, template: list[str | int] | None, escaped: bool, edit: _Edit
+    ) -> list[str | Span]:
+        """What replaces a stretch: new text, and spans of the old."""
+        done, minus_end, match = edit
+        if template is None:
+            identity = "".join(f"\t{n}" for n in _segments_touched(match, done, -minus_end))
+            template = self._template(self._rewrite.replacement, escaped, identity)
+        spans = list(map(match.span, self._groups))
+        place = self._rewrite.names.index(self._rewrite.place)
+        if spans[place][0] < 0:
+            # A place in a branch that did not match falls back on the first part that did.
+            place = next(index for index, span in enumerate(spans) if span[0] >= 0)
+        pieces: list[str | Span] = []
+        for index, span in enumerate(spans):
+            if span[0] > done:
+                pieces.append((done, span[0]))
+            if index == place:
+                pieces += [p if isinstance(p, str) else spans[p] for p in template]
+            done = max(done, span[1])
+        return pieces
+
+    def _writer(
+        self, template: list[str | int] | None, pieces: Callable[[_Edit], list[str | Span]]
+    ) -> Callable[[_Edit], str]:
+        """A function that joins the pieces of an edit with no other inside it."""
+        if template is None or not self._row or not all(item.name for item in self._row):
+            return lambda edit: "".join(
+                [p if isinstance(p, str) else edit[2].string[p[0] : p[1]] for p in pieces(edit)]
+            )
+        # With nothing unnamed between the parts, the template is all that there is to write.
+        fill = "".join(
+            p.replace("{", "{{").replace("}", "}}")
+            if isinstance(p, str)
+            else f"{{0[{self._groups[p]}]}}"
+            for p in template
+        ).format
+        return lambda edit: fill(edit[2])
+
+    def _may_empty_a_node(self, text: str, edits: list[_Edit]) -> bool:
+        if not (self._row and self._fills_its_phrases):
+            return True
+        # Among sisters, a node is left empty only if its last child goes.
+        return self._deletes and any(text.startswith(")", -end) for _, end, _ in edits)
 
     def _template(
         self, outputs: Sequence[s.Output], escaped: bool, identity: str = ""
@@ -191,21 +243,26 @@ class RegexPass:
         return pieces
 
 
-def _node_pattern(test: s.Test) -> regex.Pattern[str]:
-    return regex.compile(Compiler().compile([s.Item(test, name="node")]))
+def _row_of_names(rewrite: s.Rewrite) -> tuple[s.Item, ...]:
+    """The items from the first named one to the last, if all the named ones are sisters."""
+    rows = [rewrite.pattern]
+    for items in rows:
+        named = [index for index, item in enumerate(items) if item.name]
+        if len(named) == len(rewrite.names):
+            return items[named[0] : named[-1] + 1]
+        rows += [item.test.children for item in items if isinstance(item.test, s.Phrase)]
+    return ()
 
 
-def _only_permutes_sisters(rewrite: s.Rewrite) -> bool:
-    """Whether no node can be left empty."""
-    kept = {output.name for output in rewrite.replacement if isinstance(output, s.Part)}
-    if kept != set(rewrite.names) or any(isinstance(o, s.NewPhrase) for o in rewrite.replacement):
-        return False
-    sequences = [rewrite.pattern]
-    for items in sequences:
-        if kept <= {item.name for item in items}:
-            return True
-        sequences += [item.test.children for item in items if isinstance(item.test, s.Phrase)]
-    return False
+def _every_output(outputs: Sequence[s.Output]) -> Iterator[s.Output]:
+    for output in outputs:
+        yield output
+        if isinstance(output, s.NewPhrase):
+            yield from _every_output(output.children)
+
+
+def _has_a_node(item: s.Item) -> bool:
+    return item.repetition in ("", "+") and bool(opening(item.test))
 
 
 def _is_phrase(test: s.Test) -> bool:
@@ -229,9 +286,14 @@ def _starts_among_sisters(text: str, start: int, taken: list[Span]) -> bool:
     return outer is not None and text.count("(", outer, start) == text.count(")", outer, start)
 
 
-def _carry_out(text: str, edits: list[_Edit]) -> str:
+def _carry_out(
+    text: str,
+    edits: list[_Edit],
+    pieces: Callable[[_Edit], list[str | Span]],
+    write: Callable[[_Edit], str],
+) -> str:
     """Make the edits. Of two that collide the leftmost wins, but one may lie within another."""
-    edits.sort(key=lambda edit: (edit[0], -edit[1]))
+    edits.sort(key=itemgetter(0, 1))
     starts = [edit[0] for edit in edits] + [len(text) + 1]
     out: list[str] = []
     # What is left to write, last first, each with the first edit that may apply to it.
@@ -243,17 +305,18 @@ def _carry_out(text: str, edits: list[_Edit]) -> str:
             continue
         done, limit = piece
         index = bisect_left(starts, done, index)
-        while starts[index] < limit:
-            start, end, pieces = edits[index]
+        while (start := starts[index]) < limit:
+            edit = edits[index]
+            end = -edit[1]
             index += 1
             if start < done or end > limit:
                 continue
             out.append(text[done:start])
             done = end
             if starts[index] < end:
-                work += [(inner, index) for inner in [(end, limit), *reversed(pieces)]]
+                work += [(inner, index) for inner in [(end, limit), *reversed(pieces(edit))]]
                 break
-            out += [p if isinstance(p, str) else text[p[0] : p[1]] for p in pieces]
+            out.append(write(edit))
         else:
             out.append(text[done:limit])
     return "".join(out)

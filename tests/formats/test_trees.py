@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from nltk import Tree
@@ -5,6 +7,7 @@ from strategies import penn_trees
 from support import failure, output, run
 
 from moses_reorder import InputError, Reorderer, parse_pack
+from moses_reorder.formats.trees import read_trees
 
 TREE = "(ROOT (S (NP (PRP We)) (VP (MD will) (VP (VB sign) (NP (PRP it))))))"
 INDENTED = """(ROOT
@@ -115,6 +118,41 @@ def test_moses_xml():
 def test_a_tree_reads_the_same_however_it_is_spaced(tree):
     assert convert(tree) == tree
     assert convert(tree.replace(" (", "(").replace(")", " )")) == tree
+
+
+def test_a_damaged_tree_reads_the_same_in_a_batch_as_when_it_needs_tidying():
+    """A leading tab keeps a line from the quick check that spares tidy trees a careful reading."""
+
+    def outcome(lines):
+        try:
+            return read_trees(lines)
+        except InputError as error:
+            return error.line
+
+    chance = random.Random(0)
+    damage = [
+        *"()) (\t\r\0x-",
+        "",
+        "  ",
+        "é",
+        "(ROOT ",
+        "(TOP ",
+        "(LRB ",
+        "(-LRB- ()",
+        "(LONGLABEL ",
+    ]
+    damage += [" (X y)", " (-NONE- y)", " (A(B y)", ") (S", " (-RRB- ))"]
+    refused = 0
+    for _ in range(1500):
+        lines = [TREE, TREE, TREE]
+        for _ in range(chance.randint(1, 3)):
+            line, at = chance.randrange(3), chance.randrange(len(TREE) + 1)
+            rest = lines[line][at + chance.randrange(3) :]
+            lines[line] = lines[line][:at] + chance.choice(damage) + rest
+        result = outcome(lines)
+        assert result == outcome(["\t" + line for line in lines]), lines
+        refused += isinstance(result, int)
+    assert 100 < refused < 1400
 
 
 def test_nltk_trees_go_in_and_come_out_with_their_words_intact():
