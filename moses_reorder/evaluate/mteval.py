@@ -23,6 +23,7 @@ from moses_reorder.evaluate.ngrams import (
 )
 from moses_reorder.evaluate.sgml import Documents, SegmentSet, read_set
 from moses_reorder.files import Path
+from moses_reorder.text.words import lowercase
 
 _REPORTED_ORDER = 9
 _RULE = f"# {'-' * 72}"
@@ -128,8 +129,7 @@ class MtevalScorer:
             for entity, character in _ENTITIES.items():
                 text = text.replace(entity, character)
             if not self.keep_case:
-                # Perl knows no final sigma.
-                text = text.replace("Σ", "σ").lower()
+                text = lowercase(text)
             if self.split_non_ascii:
                 text = re.sub(r"[^\x00-\x7f]", r" \g<0> ", text)
             return str(tokenizer(text)).split()

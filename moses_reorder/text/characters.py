@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
-from moses_reorder.formats.escapes import escape, unescape
+from moses_reorder.formats.escapes import unescape
 from moses_reorder.stream import LineFilter, Notes
-from moses_reorder.text.words import lowercase, squeeze_spaces
+from moses_reorder.text.words import escape_batch, join_tidily, lowercase
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")
 # The bounds keep a line of unclosed tags from taking quadratic time.
@@ -20,69 +21,62 @@ _ACCENTED_LETTER = re.compile("(?<=[a-zA-Z])[\u0300-\u036f]+")
 _MAYBE_ACCENTED = re.compile("[a-zA-Z][\u0300-\u036f]+|[\xc0-\u024f\u1e00-\u1eff][\u0300-\u036f]*")
 
 
-class TextFilter(LineFilter):
-    """A filter that can treat a whole batch as one string of LF-ended lines."""
-
-    ignores_unknown_options = True
-
-    def change(self, text: str) -> str:
-        raise NotImplementedError
-
-    def process(self, lines: list[str], notes: Notes) -> list[str]:
-        return self.change("\n".join([*lines, ""])).split("\n")[:-1]
-
-
-class Lowercaser(TextFilter):
+class Lowercaser(LineFilter):
     """Lower-case text, as lowercase.perl does.
 
     Example:
       moses-reorder lowercase < corpus.tok.en > corpus.lc.en
     """
 
-    def change(self, text: str) -> str:
-        return lowercase(text)
+    ignores_unknown_options = True
+
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        return list(map(lowercase, lines))
 
 
-class Escaper(TextFilter):
+class Escaper(LineFilter):
     """Escape the characters that Moses reserves, as escape-special-chars.perl does.
 
     Example:
       echo "R&D [2011]" | moses-reorder escape
     """
 
-    def change(self, text: str) -> str:
-        text = squeeze_spaces(_CONTROLS.sub("", text))
-        text = escape(text.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" "))
+    ignores_unknown_options = True
+
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        cleaned = [line if line.isprintable() else _CONTROLS.sub("", line) for line in lines]
+        text = escape_batch(join_tidily(cleaned))
         if " translation=" in text:
             text = _ESCAPED_TRANSLATION.sub(r'<\1 translation="\2"> \3 </\4>', text)
-        return text
+        return text.split("\n") if lines else []
 
 
-class Deescaper(TextFilter):
+class Deescaper(LineFilter):
     """Undo Moses's escapes, as deescape-special-chars.perl does.
 
     Example:
       echo "R &amp; D" | moses-reorder deescape
     """
 
-    def change(self, text: str) -> str:
-        return unescape(text)
+    ignores_unknown_options = True
+
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        return list(map(unescape, lines))
 
 
-class AccentStripper(TextFilter):
+class AccentStripper(LineFilter):
     """Replace accented vowels by their plain forms, composed or not.
 
     Example:
       echo "Kote lòt timoun yo? Mèsi." | moses-reorder strip-accents
     """
 
-    ignores_unknown_options = False
-
     def __init__(self, *, consonants: bool = False) -> None:
         self.consonants = consonants
 
-    def change(self, text: str) -> str:
-        return _MAYBE_ACCENTED.sub(self._strip, text)
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        strip = partial(_MAYBE_ACCENTED.sub, self._strip)
+        return [line if line.isascii() else strip(line) for line in lines]
 
     def _strip(self, letter: re.Match[str]) -> str:
         accents = _ACCENTED_LETTER if self.consonants else _ACCENTED_VOWEL

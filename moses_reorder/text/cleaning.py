@@ -48,9 +48,8 @@ class CorpusCleaner:
         for number, pair in enumerate(pairs, 1):
             if number == 1:
                 factored = "|" in "".join(pair)
-            (first, first_length), (second, second_length) = (
-                self._clean(side, factored) for side in pair
-            )
+            first, first_length = self._clean(pair[0], factored)
+            second, second_length = self._clean(pair[1], factored)
             if first and second and self._fits(first_length, second_length):
                 if self._has_long_word(first) or self._has_long_word(second):
                     continue
@@ -61,14 +60,15 @@ class CorpusCleaner:
 
     def _clean(self, side: str, factored: bool) -> tuple[str, int]:
         side = lowercase(side) if self.lowercase else side
-        words = split_words(side if factored else side.replace("|", ""))
-        side = " ".join(words)
+        side = (side if factored else side.replace("|", "")).strip(" ")
+        if "  " in side or not side.isprintable():
+            side = " ".join(split_words(side))
         if self.ignore_xml:
-            words = split_words(_TAG.sub(lambda match: match[1] or " ", side))
-        return side, len(words)
+            return side, len(split_words(_TAG.sub(lambda match: match[1] or " ", side)))
+        return side, side.count(" ") + 1
 
-    def _fits(self, *lengths: int) -> bool:
-        shorter, longer = sorted(lengths)
+    def _fits(self, first: int, second: int) -> bool:
+        shorter, longer = (first, second) if first < second else (second, first)
         if shorter < self.min_words or longer > self.max_words:
             return False
         return self.ratio is None or (shorter > 0 and longer / shorter <= self.ratio)

@@ -11,7 +11,7 @@ from moses_reorder.text.engine import ALPHA, Pattern, apply_steps
 from moses_reorder.text.flags import add_language, add_moses_exact, add_quiet
 from moses_reorder.text.languages import base_language
 from moses_reorder.text.spacing import GLUE, UNDECIDED, LineSpacer, WordSpacer, spacer_for
-from moses_reorder.text.words import WordCache, is_markup_line, split_words, squeeze_spaces
+from moses_reorder.text.words import WordCache, is_blank, is_markup_line, squeeze_spaces
 
 _PENN_CONTRACTIONS = [
     (f" {spelling} ", f" {spelling.replace(' ', '')} ")
@@ -58,9 +58,9 @@ class Detokenizer(LineFilter):
         penn: bool = False,
         moses_exact: bool = False,
     ) -> None:
-        if penn and language != "en":
+        self.language = base_language(language, moses_exact)
+        if penn and self.language != "en":
             raise UsageError("-penn is only for English")
-        self.language = base_language(language)
         self.capitalize, self.penn, self.moses_exact = capitalize, penn, moses_exact
         self._words: WordCache[str] = WordCache()
 
@@ -80,7 +80,7 @@ class Detokenizer(LineFilter):
                 )
             text = text.replace(f" {GLUE}", "").replace(f"{GLUE} ", "").replace(GLUE, "")
             text = squeeze_spaces(text).strip(" ")
-            if is_markup_line(line) or not (text.strip() or split_words(line)):
+            if is_markup_line(line) or is_blank(line):
                 text = line
             elif self.capitalize:
                 text = self._capitalize(text)

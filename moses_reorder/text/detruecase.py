@@ -9,13 +9,21 @@ from itertools import count
 
 from moses_reorder.files import read_lines
 from moses_reorder.stream import LineFilter, Notes
-from moses_reorder.text.flags import add_language, add_moses_exact
-from moses_reorder.text.sentences import LOWER_IN_HEADLINES, OPENERS, articles_for, sentence_starts
+from moses_reorder.text.flags import add_language, add_moses_exact, add_unbuffered
+from moses_reorder.text.languages import ARTICLE_MARKS
+from moses_reorder.text.sentences import (
+    LOWER_IN_HEADLINES,
+    OPENERS,
+    SENTENCE_ENDS,
+    articles_for,
+    sentence_starts,
+)
 from moses_reorder.text.words import split_words
 
 # The article as tokenizer.perl leaves it. No word holds a tab, so one can bind the two halves.
-_SPLIT_ARTICLE = re.compile(r"(?<!\S)(&apos;|['’‘]) n(?!\S)")
-_BOUND_ARTICLES = frozenset(f"{apostrophe}\tn" for apostrophe in ("&apos;", *"'’‘"))
+_SPLIT_ARTICLE = re.compile(rf"(?<!\S)({'|'.join(ARTICLE_MARKS)}) n(?!\S)")
+_BOUND_ARTICLES = frozenset(f"{mark}\tn" for mark in ARTICLE_MARKS)
+_INNER_END_OR_ODD_SPACE = re.compile(f" (?:(?:{'|'.join(map(re.escape, SENTENCE_ENDS))}) | |$)")
 
 
 class Detruecaser(LineFilter):
@@ -51,6 +59,8 @@ class Detruecaser(LineFilter):
             yield [self._detruecase(line, next(numbers) in self.headlines) for line in lines]
 
     def _detruecase(self, line: str, headline: bool) -> str:
+        if not headline and _is_one_plain_sentence(line):
+            return line[0].upper() + line[1:]
         words = split_words(line)
         if self._binds_articles and "n" in words:
             words = _SPLIT_ARTICLE.sub("\\1\tn", " ".join(words)).split(" ")
@@ -67,7 +77,7 @@ class Detruecaser(LineFilter):
         add = parser.add_argument
         add("-in", "--in", dest="input", default=SUPPRESS, metavar="FILE", help="the same as -i")
         add("-headline", "--headline", metavar="SGM", help="title-case the segments inside <hl>")
-        add("-unbuffered", "--unbuffered", "--b", action="store_true", help="the same as -b")
+        add_unbuffered(parser)
         add_language(parser, default=None)
         add_moses_exact(parser)
 
@@ -78,6 +88,12 @@ class Detruecaser(LineFilter):
             language=arguments.language,
             moses_exact=arguments.moses_exact,
         )
+
+
+def _is_one_plain_sentence(line: str) -> bool:
+    """Most lines are, and need not be split into words."""
+    starts_plainly = line[:1].isascii() and line[:1].isalpha()
+    return starts_plainly and line.isprintable() and not _INNER_END_OR_ODD_SPACE.search(line)
 
 
 def find_headlines(sgml: Iterable[str]) -> Iterator[int]:

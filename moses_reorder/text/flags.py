@@ -24,5 +24,11 @@ def add_moses_exact(parser: ArgumentParser) -> None:
     )
 
 
+def add_unbuffered(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-unbuffered", "--unbuffered", "--b", action="store_true", help="the same as -b"
+    )
+
+
 def add_quiet(parser: ArgumentParser) -> None:
     parser.add_argument("-q", action="store_true", help="accepted; there is no banner to hide")

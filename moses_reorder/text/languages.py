@@ -7,7 +7,10 @@ from typing import NamedTuple
 from moses_reorder.text.engine import ALNUM, ALPHA, MARK, Pattern, Step
 
 ARTICLE = "'n"
-ARTICLE_TOKENS = frozenset(["ŉ", *(mark + n for mark in ("&apos;", *"'’‘") for n in "nN")])
+ARTICLE_MARKS = "&apos;", "'", "’", "‘"
+ARTICLE_TOKENS = frozenset(["ŉ", *(mark + n for mark in ARTICLE_MARKS for n in "nN")])
+
+_THREE_LETTER_CODES = {"afr": "af", "eng": "en", "hat": "ht", "zul": "zu"}
 
 _LETTER = f"[{ALPHA}{MARK}]"
 _START = f"(?<![{ALNUM}{MARK}])"
@@ -89,8 +92,7 @@ LANGUAGES = {
 }
 
 
-def base_language(code: str) -> str:
-    """`af` for `AF`, `af-ZA`, `af_ZA` and `afr`; other languages' codes stay as they are."""
+def base_language(code: str, moses_exact: bool) -> str:
+    """`af` for `AF`, `af-ZA`, `af_ZA` and `afr`. Moses takes each for an unknown language."""
     base = code.lower().replace("_", "-").partition("-")[0]
-    base = {"afr": "af", "zul": "zu", "hat": "ht"}.get(base, base)
-    return base if base in LANGUAGES else code
+    return code if moses_exact else _THREE_LETTER_CODES.get(base, base)

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from moses_reorder.errors import UsageError
-from moses_reorder.text.characters import TextFilter
+from moses_reorder.stream import LineFilter, Notes
 from moses_reorder.text.flags import add_language, add_moses_exact
 from moses_reorder.text.languages import base_language
 
@@ -51,17 +51,20 @@ _GUILLEMETS_AND_NO_BREAK_SPACES: list[Substitution] = [
 ]
 
 
-class PunctuationNormalizer(TextFilter):
+class PunctuationNormalizer(LineFilter):
     """Give quotes, dashes and spaces one spelling each, as normalize-punctuation.perl does.
 
     Example:
       echo "Sy koop ’n brood ( vars ) …" | moses-reorder normalize-punctuation -l af
     """
 
+    ignores_unknown_options = True
+
     def __init__(
         self, language: str = "en", *, penn: bool = False, moses_exact: bool = False
     ) -> None:
-        self.language, self.penn, self.moses_exact = base_language(language), penn, moses_exact
+        self.language = base_language(language, moses_exact)
+        self.penn, self.moses_exact = penn, moses_exact
         self._substitutions = list(self._in_order())
 
     def _in_order(self) -> Iterator[Substitution]:
@@ -88,13 +91,14 @@ class PunctuationNormalizer(TextFilter):
         separator = "," if self.language in ("de", "es", "cz", "cs", "fr") else "."
         yield re.compile("\xa0(?<=[0-9]\xa0)([0-9](?:\xa0(?=[0-9]))?)"), rf"{separator}\1"
 
-    def change(self, text: str) -> str:
+    def process(self, lines: list[str], notes: Notes) -> list[str]:
+        text = "\n".join([*lines, ""])
         for old, new in self._substitutions:
             if not isinstance(old, str):
                 text = old.sub(new, text)
             elif all(character in text for character in old):
                 text = text.replace(old, new)
-        return text
+        return text.split("\n")[:-1]
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:

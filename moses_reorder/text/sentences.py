@@ -24,7 +24,7 @@ def articles_for(language: str | None, moses_exact: bool) -> frozenset[str]:
 
     Moses's casing scripts are never told the language, and only Afrikaans has these tokens.
     """
-    afrikaans = language is None or base_language(language) == "af"
+    afrikaans = language is None or base_language(language, moses_exact) == "af"
     return ARTICLE_TOKENS if afrikaans and not moses_exact else frozenset()
 
 

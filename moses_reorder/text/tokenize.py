@@ -6,18 +6,27 @@ import re
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from functools import partial
 
-from moses_reorder.formats.escapes import escape
 from moses_reorder.options import positive_integer
 from moses_reorder.stream import LineFilter, Notes
 from moses_reorder.text.flags import add_language, add_moses_exact, add_quiet
 from moses_reorder.text.languages import base_language
 from moses_reorder.text.protected import ProtectedPatterns
 from moses_reorder.text.splitter import ESCAPES, Splitter, splitter_for
-from moses_reorder.text.words import WordCache, is_markup_line, split_words
+from moses_reorder.text.words import (
+    WordCache,
+    escape_batch,
+    is_blank,
+    is_markup_line,
+    join_tidily,
+    split_words,
+)
 
 _CONTROLS = dict.fromkeys(range(0x20))
 _STRAY_MARKS = re.compile(r"(?<=\S)\ufeff+|\ufeff+(?=\S)")
+# Most words hold only ASCII letters and digits, and need no work: step over them to any other.
+_PLAIN_WORDS_AND_ANOTHER = re.compile("([a-zA-Z0-9 \n]*[ \n])([^ \n]*)")
 # tokenizer.perl splits a word alike everywhere, except in lines like these.
 _QUOTE_AT_AN_EDGE = re.compile(r"^ *'|' *(?:$|')")
 _FINAL_PERIOD = re.compile(r"\.\n(?<=[^\n .]\.\n)")
@@ -47,7 +56,7 @@ class Tokenizer(LineFilter):
         timed: bool = False,
     ) -> None:
         """`keep_tokens` leaves Moses's escapes, `@-@` and split clitics such as `'s` alone."""
-        self.language = base_language(language)
+        self.language = base_language(language, moses_exact)
         self.aggressive, self.escape, self.skip_xml, self.penn = aggressive, escape, skip_xml, penn
         self.moses_exact, self.keep_tokens, self.timed = moses_exact, keep_tokens, timed
         self._protected = (
@@ -61,15 +70,17 @@ class Tokenizer(LineFilter):
 
     def process(self, lines: list[str], notes: Notes) -> list[str]:
         started = time.perf_counter()
-        cleaned = [
-            line if line.isprintable() and not self.penn else self._clean(line) for line in lines
-        ]
-        tokenized = self._tokenize_penn(cleaned) if self.penn else self._tokenize(cleaned)
-        for index, line in enumerate(lines):
-            if (self.skip_xml and is_markup_line(line)) or not (
-                tokenized[index] or split_words(line)
-            ):
-                tokenized[index] = line
+        if self.penn:
+            tokenize = self._splitter.penn_tokenize
+            tokenized = [tokenize(self._clean(line), return_str=True) for line in lines]
+        else:
+            cleaned = [line if line.isprintable() else self._clean(line) for line in lines]
+            tokenized = self._tokenize(cleaned) if lines else []
+        if self.skip_xml or not all(tokenized):
+            tokenized = [
+                line if (self.skip_xml and is_markup_line(line)) or is_blank(line) else tokens
+                for line, tokens in zip(lines, tokenized, strict=True)
+            ]
         if self.timed:
             notes["milliseconds spent tokenizing"] += round(1000 * (time.perf_counter() - started))
         return tokenized
@@ -81,34 +92,27 @@ class Tokenizer(LineFilter):
         # The ends keep their spaces, because -penn reads a quote after a space differently.
         return " ".join(split_words(f"x{line}x"))[1:-1].translate(_CONTROLS)
 
-    def _tokenize_penn(self, lines: list[str]) -> list[str]:
-        tokenize = self._splitter.penn_tokenize
-        return [tokenize(line, return_str=True) for line in lines]
-
     def _tokenize(self, lines: list[str]) -> list[str]:
-        if not lines:
-            return []
         splitter = self._splitter
         lines, hidden = self._protected.hide(lines)
-        rows = [line.split() for line in lines]
-        split = self._words.covering(rows, self._split_words)
-        split_lines = [
-            splitter.split(" ".join(row), self.aggressive)
-            if ("'" in line and _QUOTE_AT_AN_EDGE.search(line)) or (row and row[0][0] == ",")
-            else " ".join(map(split, row))
-            for line, row in zip(lines, rows, strict=True)
-        ]
+        split_lines = self._split_each_word(join_tidily(lines)).split("\n")
+        for index, line in enumerate(lines):
+            if ("'" in line and _QUOTE_AT_AN_EDGE.search(line)) or split_lines[index][:1] == ",":
+                split_lines[index] = splitter.split(join_tidily([line]), self.aggressive)
         text = splitter.split_periods("\n".join(split_lines)) + "\n"
         text = _FINAL_PERIOD.sub(" .\n", text).replace(".'\n", " . ' \n")
         text = self._protected.restore(text, hidden)
         if self.escape:
-            text = _ESCAPED_TWICE.sub("&", escape(text)) if self.keep_tokens else escape(text)
+            text = escape_batch(text)
+            text = _ESCAPED_TWICE.sub("&", text) if self.keep_tokens else text
         return text.split("\n")[:-1]
 
-    def _split_words(self, words: list[str]) -> list[str]:
-        mixed = [word for word in words if not (word.isascii() and word.isalnum())]
-        split = dict(zip(mixed, self._splitter.split_words(mixed, self.aggressive), strict=True))
-        return [split.get(word, word) for word in words]
+    def _split_each_word(self, text: str) -> str:
+        pieces = _PLAIN_WORDS_AND_ANOTHER.split(f"\n{text}")
+        words = pieces[2::3]
+        split_new = partial(self._splitter.split_words, aggressive=self.aggressive)
+        pieces[2::3] = map(self._words.covering([words], split_new), words)
+        return "".join(pieces)[1:]
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from moses_reorder.errors import InputError
 from moses_reorder.files import Path, describe, read_lines
 from moses_reorder.stream import LineFilter, Notes
 from moses_reorder.text.casing_model import CasingModel
 from moses_reorder.text.engine import sacremoses_module
-from moses_reorder.text.flags import add_language, add_moses_exact
+from moses_reorder.text.flags import add_language, add_moses_exact, add_unbuffered
 from moses_reorder.text.sentences import (
     OPENERS,
     articles_for,
@@ -68,7 +69,10 @@ class Truecaser(LineFilter):
         moses_exact: bool = False,
     ) -> None:
         if not isinstance(model, CasingModel):
-            model = CasingModel.parse(read_lines(model), describe(model))
+            file = describe(model)
+            model = CasingModel.parse(read_lines(model), file)
+            if not model.best:
+                raise InputError("the model is empty; train it with train-truecaser", file=file)
         self.model, self.asr = model, asr
         self._openers = OPENERS | articles_for(language, moses_exact)
         self._at_start: WordCache[str] = WordCache()
@@ -100,7 +104,7 @@ class Truecaser(LineFilter):
         add = parser.add_argument
         add("-model", "--model", "-m", required=True, metavar="FILE", help="ours or Moses's")
         add("-a", "-asr", "--asr", dest="asr", action="store_true", help="ignore the input's case")
-        add("-unbuffered", "--unbuffered", "--b", action="store_true", help="the same as -b")
+        add_unbuffered(parser)
         add_language(parser, default=None)
         add_moses_exact(parser)
 

@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Generic, TypeVar
 
+from moses_reorder.formats.escapes import escape
+
 Analysis = TypeVar("Analysis")
 
 # Python counts these four as spaces; Perl does not.
 NOT_SPACE = r"[\S\x1c-\x1f]"
 _WORD = re.compile(f"{NOT_SPACE}+")
+_SPACES = re.compile("  +")
 
 _CACHE_CHARACTERS = 2_000_000
 
@@ -22,9 +25,22 @@ def split_words(line: str) -> list[str]:
 
 
 def squeeze_spaces(text: str) -> str:
-    while "  " in text:
-        text = text.replace("  ", " ")
-    return text
+    return _SPACES.sub(" ", text)
+
+
+def escape_batch(text: str) -> str:
+    """`escape`, on UTF-8's bytes: `str.replace` is far quicker where each character is a byte."""
+    narrow = text.encode(errors="surrogatepass").decode("latin-1")
+    return escape(narrow).encode("latin-1").decode(errors="surrogatepass")
+
+
+def join_tidily(lines: Iterable[str]) -> str:
+    """One string of the lines, with single spaces and none at their ends."""
+    return squeeze_spaces("\n".join([line.strip(" ") for line in lines]))
+
+
+def is_blank(line: str) -> bool:
+    return not (line.strip() or split_words(line))
 
 
 def is_markup_line(line: str) -> bool:

@@ -178,6 +178,16 @@ def test_protected_spans_do_not_corrupt_each_other():
         list(tokenize(["", " ".join(map(str, range(1001)))]))
 
 
+@pytest.mark.parametrize(
+    ("code", "base"), [("EN", "en"), ("en-ZA", "en"), ("eng", "en"), ("fr_CA", "fr"), ("DE", "de")]
+)
+def test_a_language_code_may_have_capitals_or_a_region(code, base):
+    line = "It's l'eau, z.B. Nr. 5 \"so\", 1\xa0000 ?"
+    for make in Tokenizer, Detokenizer, PunctuationNormalizer:
+        assert make(code).apply(line) == make(base).apply(line)
+    assert Tokenizer(code, moses_exact=True, escape=False).apply("It's") == "It ' s"
+
+
 def test_strip_accents():
     assert (
         output("strip-accents", stdin="Mèsi LÒT e\u0300 ç š ≠ й 한\n") == "Mesi LOT e ç š ≠ й 한\n"
@@ -212,4 +222,5 @@ def test_clear_failures(tmp_path):
     assert "file, line 2: in this Perl pattern" in failure("tokenize", "-protected", file)
     assert "overwrite" in failure("train-truecaser", "-model", file, "-corpus", file)
     assert "only for English" in failure("detokenize", "-l", "af", "-penn")
+    assert "/dev/null: the model is empty" in failure("truecase", "-model", "/dev/null")
     assert "use -i" in failure("normalize-punctuation", "corpus.en")
