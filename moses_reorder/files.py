@@ -7,10 +7,11 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from io import BufferedWriter, FileIO
 from itertools import chain, islice, zip_longest
 from typing import Any, BinaryIO, cast
 
-from moses_reorder.errors import InputError
+from moses_reorder.errors import InputError, UsageError
 
 Path = str | os.PathLike[str]
 
@@ -18,7 +19,11 @@ STANDARD_STREAM = "-"
 MAX_LINE_BYTES = 1 << 20
 BATCH_BYTES = 1 << 18
 
+_OPEN_FILES = "/proc/self/fd"
 _BARE_CR = "its lines end in a bare CR, so Moses would see one line; convert with: tr '\\r' '\\n'"
+
+# Two readers would each get some of its lines.
+_being_read: set[object] = set()
 
 
 def describe(path: Path) -> str:
@@ -29,12 +34,20 @@ def describe(path: Path) -> str:
 def open_input(path: Path) -> Iterator[BinaryIO]:
     """Open a file for bytes. `-` is standard input, and a name ending in .gz is unzipped."""
     if path == STANDARD_STREAM:
-        yield sys.stdin.buffer
+        if sys.stdin in _being_read:
+            raise UsageError("only one of the files can be standard input")
+        _being_read.add(stdin := sys.stdin)
+        try:
+            yield stdin.buffer
+        finally:
+            _being_read.remove(stdin)
     elif _is_gzip(path):
         import gzip
 
         try:
-            with gzip.open(path) as unzipped:
+            with open(path, "rb") as raw, gzip.open(raw) as unzipped:
+                if not raw.peek(1):  # The module would take this for a file of no lines.
+                    raise EOFError("it is empty")
                 yield cast(BinaryIO, unzipped)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"not a whole gzip file ({error})", file=describe(path)) from None
@@ -51,7 +64,7 @@ def read_batches(
     lines_read = 0
     with open_input(path) as stream:
         while True:
-            head = stream.read(min(batch_bytes, max_line_bytes))
+            head = _read_up_to(min(batch_bytes, max_line_bytes), stream)
             block = head + stream.readline(max_line_bytes + 2)
             if not block:
                 return
@@ -65,6 +78,15 @@ def read_batches(
             lines_read += len(lines)
             if lines:
                 yield lines
+
+
+def _read_up_to(size: int, stream: Any) -> bytes:
+    """`read` would loop in C, and leave a Ctrl-C between two pieces unseen until more came."""
+    pieces = []
+    while size and (piece := stream.read1(size)):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
 
 
 def _decode(block: bytes, lines_before: int, name: str) -> list[str]:
@@ -125,24 +147,52 @@ def open_output(path: Path) -> Iterator[BinaryIO]:
 def _replacing(path: Path) -> Iterator[BinaryIO]:
     if os.path.exists(path) and not os.path.isfile(path):
         # A device or a pipe must be written to, not replaced.
-        with open(path, "wb") as stream:
+        with BufferedWriter(NamedOutput(path, path, "w")) as stream:
             yield stream
         return
     target = os.path.realpath(path)
     partial = f"{target}.{os.urandom(4).hex()}.part"
     try:
-        with open(partial, "xb") as stream:
+        nameless = _open_nameless(os.path.dirname(target))
+        with BufferedWriter(NamedOutput(path, nameless or partial, "x")) as stream:
             with suppress(FileNotFoundError):
-                os.chmod(partial, os.stat(target).st_mode)
+                os.chmod(nameless or partial, os.stat(target).st_mode)
             yield stream
+            stream.flush()
+            if nameless:
+                # Without a descriptor Python would call link(2), which does not follow the link.
+                os.link(f"{_OPEN_FILES}/{nameless}", partial, src_dir_fd=nameless)
         os.replace(partial, target)
     except OSError as error:
-        if error.filename == partial:
-            error.filename = os.fspath(path)
+        if partial in (error.filename, error.filename2):
+            error.filename, error.filename2 = os.fspath(path), None
         raise
     finally:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.unlink(partial)
+
+
+def _open_nameless(folder: str) -> int | None:
+    """Where Linux allows it, a file that leaves nothing behind even if the process is killed."""
+    if sys.platform == "linux" and os.path.isdir(_OPEN_FILES):
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
+
+
+class NamedOutput(FileIO):
+    """A file whose write errors, such as a full disk, name it as the user does."""
+
+    def __init__(self, path: Path, file: Path | int, mode: str, closefd: bool = True) -> None:
+        super().__init__(file, mode, closefd)
+        self._path = path
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            error.filename = os.fspath(self._path)
+            raise
 
 
 def encode_lines(lines: Sequence[str]) -> bytes:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
@@ -15,7 +16,6 @@ from moses_reorder.files import BATCH_BYTES
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
-    from concurrent.futures import Future
 
 # How many lines met each fate, such as "lines kept in their own order (over 250 words)".
 Notes = Counter[str]
@@ -189,46 +189,6 @@ def _process(line_filter: LineFilter, batch: Batch) -> tuple[list[str], Notes]:
 def _process_in_workers(
     line_filter: LineFilter, batches: Iterable[Batch], workers: int
 ) -> Iterator[tuple[list[str], Notes]]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from moses_reorder.workers import map_in_workers
 
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(line_filter,))
-    pending: deque[Future[tuple[list[str], Notes]]] = deque()
-    try:
-        for batch in batches:
-            pending.append(pool.submit(_process_in_worker, batch))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenExecutor:
-        raise MosesReorderError(
-            "a worker process was killed, perhaps for lack of memory; try fewer with -j"
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-_worker_filter: LineFilter
-
-
-def _start_worker(line_filter: LineFilter) -> None:
-    import multiprocessing
-    import signal
-    import threading
-
-    def exit_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    global _worker_filter
-    _worker_filter = line_filter
-    # Ctrl-C reaches the whole process group, and only the parent should report it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-
-def _process_in_worker(batch: Batch) -> tuple[list[str], Notes]:
-    return _process(_worker_filter, batch)
+    return map_in_workers(partial(_process, line_filter), batches, workers)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from perl_compat.errors import PerlError
-from perl_compat.runtime import run_as_command
+from perl_compat.runtime import run_as_command, utf8_bytes
 from perl_compat.script import compile_script
 
 HELP = """\
@@ -72,23 +72,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         request = _Request(sys.argv[1:] if argv is None else argv)
         if request.action == "help":
-            print(HELP)
-            return 0
+            return _print(f"{HELP}\n")
         source, name = request.source()
         script = compile_script(
             source, name=name, args=request.arguments, switches=request.switches
         )
-        if request.action == "port":
-            sys.stdout.buffer.write(script.python_source.encode())
-            sys.stdout.flush()
     except (_UsageError, PerlError) as error:
         return _fail(str(error))
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}")
+    except KeyboardInterrupt:
+        return 130
+    if request.action == "port":
+        return _print(script.python_source)
     return run_as_command(script.main, script.args, name) if request.action == "run" else 0
+
+
+def _print(text: str) -> int:
+    """As a script would, so that a full disk or a closed pipe ends the same way."""
+    return run_as_command(lambda perl: perl.stdout.print(utf8_bytes(text)), [], "perl-compat")
 
 
 def _fail(message: str) -> int:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import BinaryIO
 
@@ -61,9 +62,15 @@ def _in_turns(
         except BaseException as error:
             reports.put(error)
 
+    def next_report() -> str | BaseException:
+        # A signal that lands on the script's thread is handled only when this one wakes.
+        while True:
+            with suppress(Empty):
+                return reports.get(timeout=0.2)
+
     Thread(target=work, daemon=True).start()
     try:
-        while (report := reports.get()) != "done":
+        while (report := next_report()) != "done":
             yield from printed.take_lines()
             if isinstance(report, BaseException):
                 raise report

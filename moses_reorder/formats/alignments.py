@@ -11,6 +11,8 @@ Link = tuple[int, int]
 
 # In an order, the place of a word that a rule inserted.
 INSERTED = -1
+# Python refuses to convert a very long number.
+_MOST_DIGITS = 20
 
 
 def read_links(line: str, number: int | None = None) -> list[Link]:
@@ -18,7 +20,7 @@ def read_links(line: str, number: int | None = None) -> list[Link]:
     links = []
     for pair in line.split():
         source, _, target = pair.partition("-")
-        if not (source.isdecimal() and target.isdecimal()):
+        if not (source.isdecimal() and target.isdecimal()) or len(pair) > _MOST_DIGITS:
             raise InputError("expected word alignments such as '0-0 1-2'", number)
         links.append((int(source), int(target)))
     return links
@@ -44,7 +46,8 @@ def write_links(links: Iterable[Link]) -> str:
 def read_order(line: str, number: int | None = None) -> list[int]:
     """Read, for each word of a reordered sentence, the position that it came from."""
     places = line.split()
-    if not all(place.isdecimal() or place == str(INSERTED) for place in places):
+    are_numbers = all(place.isdecimal() or place == str(INSERTED) for place in places)
+    if not are_numbers or max(map(len, places), default=0) > _MOST_DIGITS:
         raise InputError("expected positions such as '0 2 1', from 'reorder --to order'", number)
     return list(map(int, places))
 

@@ -71,7 +71,7 @@ class MosesIni:
 
     def whole_number(self, feature: Feature, option: str, default: int) -> int:
         text = feature.options.get(option, str(default))
-        if not text.isdecimal():
+        if not text.isdecimal() or len(text) > 18:
             raise InputError(f"{option} of {feature.name} is not a whole number", file=self.file)
         return int(text)
 

@@ -241,6 +241,8 @@ class Process:
                     status = stop.status
                 except RecursionError:
                     failure = PerlRuntimeError("subs are nested too deeply")
+                except (MemoryError, OverflowError):
+                    failure = PerlRuntimeError("out of memory")
                 except PerlError as error:
                     failure = error
         finally:
@@ -260,18 +262,20 @@ def run_as_command(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH))
     arguments = sys.argv[1:] if arguments is None else arguments
     name = name or sys.argv[0]
+    stderr = sys.stderr.buffer if sys.stderr else io.BytesIO()
     try:
         with open(1, "wb", closefd=False) as stdout:
-            return Process(arguments, partial(os.read, 0), stdout, sys.stderr.buffer).run(main)
+            return Process(arguments, partial(os.read, 0), stdout, stderr).run(main)
     except Died as error:
-        sys.stderr.buffer.write(as_bytes(error.message))
+        stderr.write(as_bytes(error.message))
         return error.status
     except KeyboardInterrupt:
         return 130
-    except (PerlError, OSError, MemoryError, OverflowError) as error:
+    except (PerlError, OSError) as error:
         if isinstance(error, OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):
             return 0
-        sys.stderr.write(f"ERROR: {name}: {str(error) or 'out of memory'}\n")
+        problem = getattr(error, "strerror", None) or error
+        stderr.write(f"ERROR: {name}: {problem}\n".encode(errors="backslashreplace"))
         return 255

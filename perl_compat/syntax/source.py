@@ -13,6 +13,11 @@ class Source:
     def __init__(self, code: str | bytes, name: str | None = None) -> None:
         data = code if isinstance(code, bytes) else code.encode("utf-8", "surrogateescape")
         text = data.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+        if text.startswith(("\xff\xfe", "\xfe\xff")):
+            raise UnsupportedError("not supported: a script in UTF-16; save it as UTF-8", file=name)
+        if text.startswith("#") and "\n" not in text and "\r" in text.rstrip():
+            problem = "its lines end in a bare CR, so it is all one comment; save it with LF"
+            raise PerlSyntaxError(problem, file=name)
         end = _end_of_code(text)
         self.text = text[:end].replace("\r\n", "\n") + text[end:]
         self.name = name

@@ -4,6 +4,8 @@ import sys
 import pytest
 from support import execute
 
+from perl_compat import PerlError, compile_script
+
 COMMAND = [sys.executable, "-m", "perl_compat"]
 SCRIPT = """#!/usr/bin/perl
 # Marks the nouns.
@@ -93,3 +95,13 @@ def test_each_line_is_answered_and_a_closed_pipe_is_quiet():
 
 def test_help_has_an_example():
     assert "perl-compat --port rules.pl" in perl_compat("--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [(SCRIPT.encode("utf-16"), "UTF-16"), (SCRIPT.replace("\n", "\r").encode(), "bare CR")],
+    ids=["utf-16", "cr"],
+)
+def test_a_script_that_is_saved_unreadably_names_the_cause(saved, cause):
+    with pytest.raises(PerlError, match=cause):
+        compile_script(saved)
