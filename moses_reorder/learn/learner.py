@@ -120,6 +120,9 @@ class Learner:
             taken.add(name)
             learned += 1
             report(f"rule {learned} of at most {max_rules}: {name}, {figures}")
+        if not learned and not self._start:
+            problem = f"no rule helps enough of these {len(self._pairs)} distinct pairs"
+            raise InputError(f"{problem}; learning needs some thousands, in differing word order")
         return [
             f"# Learned from {len(training)} sentence pairs, checked on {len(held_out)} others.",
             "# A rule helped a sentence if fewer of its word links crossed afterwards.",

@@ -5,7 +5,7 @@ import random
 import pytest
 from support import failure, output
 
-from moses_reorder import Reorderer, learn_rules, parse_pack
+from moses_reorder import InputError, Reorderer, learn_rules, parse_pack
 
 ADJECTIVES = ["big", "small", "new", "old", "red", "young", "good", "poor"]
 NOUNS = ["dog", "house", "farmer", "teacher", "school", "letter", "river", "car"]
@@ -59,7 +59,8 @@ def test_learning_from_alignments_after_a_pack_on_tags():
 def test_a_rule_that_fails_on_the_held_out_pairs_is_left_out():
     english = [f"The old dog left in {year}" for year in range(1900, 2000)]
     alignments = ["1-1 2-2" if number % 10 == 9 else "1-2 2-1" for number in range(100)]
-    assert not [line for line in learn_rules(english, english, alignments) if "=>" in line]
+    with pytest.raises(InputError, match="no rule helps"):
+        learn_rules(english, english, alignments)
     assert [line for line in learn_rules(english, english, ["1-2 2-1"] * 100) if "=>" in line]
 
 
