@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -18,6 +19,7 @@ Source = Literal["text", "tokens", "tagged", "factored", "tree", "xml"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 _NO_PARSE = "not parsed"
+_MARKED_FIRST_TOKEN = re.compile(r"[\s\ufeff]*[^ \t\r]*?[(<|{_/]")
 
 
 class Analysed(NamedTuple):
@@ -93,7 +95,7 @@ class Analyser:
     def _read_xml(self, line: str) -> str:
         if trees.is_xml_tree(line):
             return trees.read_xml_tree(line)
-        self._refuse_other_format(line, split_tokens(line))
+        self._refuse_other_format(line)
         return ""
 
     def _unparsed(self, line: str) -> Sentence:
@@ -113,7 +115,7 @@ class Analyser:
 
     def _read_sentence(self, line: str, tokenize: Callable[[str], list[str]]) -> Sentence:
         if self._source in ("text", "tokens") or line.lstrip().startswith("<"):
-            self._refuse_other_format(line, split_tokens(line))
+            self._refuse_other_format(line)
         tokens, markup = split_markup(line, tokenize, raw=self._source == "text")
         try:
             if self._source == "tagged":
@@ -133,12 +135,12 @@ class Analyser:
             raise self._with_remedy(error, line) from None
         return Sentence(tokens, markup=markup)
 
-    def _refuse_other_format(self, line: str, tokens: list[str]) -> None:
-        if (found := plain_format(line, tokens)) not in (None, self._source):
+    def _refuse_other_format(self, line: str) -> None:
+        if (found := plain_format(line)) not in (None, self._source):
             raise InputError(f"this is not '{self._source}' input; use --from {found}")
 
     def _with_remedy(self, error: InputError, line: str) -> InputError:
-        found = plain_format(line, split_tokens(line))
+        found = plain_format(line)
         if found is None and not any(mark in line for mark in "({|"):
             found = "text"
         if found in (None, self._source):
@@ -181,12 +183,15 @@ def _plain_words(sentence: Sentence) -> list[str]:
     return unescape(" ".join(words)).split(" ")
 
 
-def plain_format(line: str, tokens: Sequence[str]) -> Source | None:
+def plain_format(line: str) -> Source | None:
     """The format that a line is in beyond doubt, if it is more than words."""
+    if not _MARKED_FIRST_TOKEN.match(line):
+        return None
     if trees.is_penn_tree(line):
         return "tree"
     if trees.is_xml_tree(line):
         return "xml"
+    tokens = split_tokens(line)
     if tagged.is_factored(tokens):
         return "factored"
     return "tagged" if tagged.is_tagged(tokens) else None

@@ -37,7 +37,7 @@ def run_examples(rules: Path | Pack) -> Iterator[Outcome]:
 
 
 def _run(pack: Pack, rule: str | None, example: Example) -> Outcome:
-    source: Source = plain_format(example.before, split_tokens(example.before)) or "text"
+    source: Source = plain_format(example.before) or "text"
     try:
         if pack.level == "text" or (pack.level is None and source == "text"):
             result = Rewriter(pack).apply(example.before)

@@ -5,18 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from moses_reorder.formats.escapes import BRACKET_NAMES
+
 # Word, stem, last part of a compound, four suffixes, two prefixes, shape.
 SLOTS = "wrh1234pqc"
 WORD_SLOT, STEM_SLOT = 0, 1
 
-BRACKET_NAMES = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-}
 _SPELLINGS = {
     **BRACKET_NAMES,
     **{name.lower(): bracket for name, bracket in BRACKET_NAMES.items()},

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_reorder.errors import InputError
+from moses_reorder.files import open_output
 
 FORMAT_VERSION = 1
 _NAME_LISTS = ("features", "tags", "labels")
@@ -28,10 +29,8 @@ def write_model(path: Path, model: Model) -> None:
     arrays: dict[str, Any] = {"version": np.array(FORMAT_VERSION), **model.weights}
     for name in _NAME_LISTS:
         arrays[f"{name}.names"] = np.frombuffer("\n".join(getattr(model, name)).encode(), np.uint8)
-    unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
+    with open_output(path) as file:
         np.savez_compressed(file, **arrays)
-    unfinished.replace(path)
 
 
 def read_model(path: Path) -> Model:

@@ -18,9 +18,9 @@ MOSES_ESCAPES = {
 OLD_MOSES_ESCAPES = {"|": "&bar;", "[": "&bra;", "]": "&ket;"}
 HYPHEN_SPLIT = "@-@"
 PENN_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+BRACKET_NAMES = {name: bracket for bracket, name in PENN_BRACKETS.items()}
 
 _UNESCAPES = [*OLD_MOSES_ESCAPES.items(), *reversed(MOSES_ESCAPES.items())]
-_NAMED_BRACKETS = {name: bracket for bracket, name in PENN_BRACKETS.items()}
 _BRACKET_NAME = re.compile(r"-(?:[LR][RSC]B|[lr][rsc]b)-")
 
 
@@ -46,5 +46,5 @@ def hide_brackets(text: str, brackets: str = "()") -> str:
 
 def restore_brackets(text: str) -> str:
     if "B-" in text or "b-" in text:
-        return _BRACKET_NAME.sub(lambda name: _NAMED_BRACKETS[name[0].upper()], text)
+        return _BRACKET_NAME.sub(lambda name: BRACKET_NAMES[name[0].upper()], text)
     return text

@@ -40,6 +40,8 @@ class Sentence:
     _unit_ends: dict[int, int] = field(default_factory=dict)
     # What rules were shown for the unit at each position, to tell if Perl has respelled it.
     _leaf_words: list[str] = field(default_factory=list)
+    # What rules were given, if it has a leaf for each word.
+    _plain_tree: str | None = None
 
     @classmethod
     def from_tree(cls, tree: str) -> Sentence:
@@ -93,7 +95,8 @@ class Sentence:
             words = self.spellings or hide_brackets(" ".join(self.words)).split(" ")
             self._leaf_words = words
             leaves = [f" ({tag} {words[i]} {i})" for i, tag in enumerate(tags)]
-            return brackets.join_leaves(frames, leaves)
+            self._plain_tree = brackets.join_leaves(frames, leaves)
+            return self._plain_tree
 
         spans = self.markup.spans if self.markup else []
         marked = {position for span in spans for position in span}
@@ -113,6 +116,8 @@ class Sentence:
 
     def read_back(self, tree: str) -> list[tuple[int, str, str]]:
         """The original position, the word and the tag of each token in a rewritten string."""
+        if tree == self._plain_tree and self.tags:
+            return list(zip(range(len(self.words)), self.words, self.tags, strict=True))
         return [token for leaf in brackets.LEAF.findall(tree) for token in self._tokens(*leaf)]
 
     def _tokens(self, tag: str, word: str, identity: str | None) -> list[tuple[int, str, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from moses_reorder.annotate.features import BRACKET_NAMES
+from moses_reorder.formats.escapes import BRACKET_NAMES
 
 Span = tuple[int, int, str]
 
