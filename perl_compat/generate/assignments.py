@@ -18,7 +18,7 @@ from perl_compat.generate.code import (
     owned,
 )
 from perl_compat.generate.generator import Generator, in_list, in_scalar, in_void
-from perl_compat.generate.operators import binary, is_defined
+from perl_compat.generate.operators import binary, goes_on
 from perl_compat.generate.outline import ARRAYS, HASHES, LIST_TARGETS, assigns_list, undeclared
 from perl_compat.generate.places import (
     EMPTY,
@@ -73,8 +73,7 @@ def _update(g: Generator, node: Node) -> Place:
     if looks_around or symbol == "&&":
         target.create()
     if symbol in ("||", "&&", "//"):
-        test = is_defined(target.get()) if symbol == "//" else as_test(target.get())
-        test = test if symbol == "&&" else negation(test)
+        test = goes_on(symbol, target.get())
         g.emit_if(test, *g.branches(test, lambda: target.set(g.scalar(node[1]))))
         return target
     value = g.scalar(node[1])

@@ -102,6 +102,13 @@ def choice(test: Code, yes: Code, no: Code) -> Code:
     return Code(f"{yes.above(OR)} if {test.above(OR)} else {no}", yes.kind | no.kind, CONDITIONAL)
 
 
+def unless_undefined(value: Code, changed: Code) -> Code:
+    """For operators that leave `undef` as it is."""
+    if not value.kind & kinds.UNDEF:
+        return changed
+    return choice(Code(f"{value} is None", level=COMPARISON), NONE, changed)
+
+
 def negation(test: Code) -> Code:
     if test.opposite:
         code = Code(test.opposite, kinds.BOOL, COMPARISON)

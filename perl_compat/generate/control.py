@@ -9,11 +9,9 @@ from perl_compat.generate import kinds
 from perl_compat.generate.code import NONE, Code, as_test, list_of, negation
 from perl_compat.generate.flow import MATCH
 from perl_compat.generate.generator import Generator, in_list, in_scalar, in_test, in_void
-from perl_compat.generate.outline import statements_of
+from perl_compat.generate.outline import LOOPS, statements_of
 from perl_compat.generate.places import Place, place
 from perl_compat.syntax.nodes import ABSENT, Node
-
-_LOOPS = ("while", "for", "foreach")
 
 
 class Sink:
@@ -149,7 +147,7 @@ def statements(g: Generator, nodes: Sequence[Node], sink: Sink | None = None) ->
                     sink.take(Node("list", node.at, *(local[0] for local in _localized(node))))
             elif node.kind not in ("sub", "phase"):
                 declares = any(inner.kind == "my" for inner in node.walk("block"))
-                with ExitStack() if declares and node.kind not in _LOOPS else g.names.scope():
+                with ExitStack() if declares and node.kind not in LOOPS else g.names.scope():
                     _statement(g, node, sink if node is last else None)
         if sink and not last:
             sink.take_scalar(None)
@@ -163,7 +161,7 @@ def _statement(g: Generator, node: Node, sink: Sink | None) -> None:
         _conditional(g, node, sink)
     elif node.kind == "bare" and not any(inner.kind == "jump" for inner in node.walk()):
         block(g, node[0], sink)
-    elif node.kind in (*_LOOPS, "bare", "return"):
+    elif node.kind in (*LOOPS, "bare", "return"):
         g.effect(node)
         if g.flow.reachable:
             sink.take_scalar(None)
@@ -224,7 +222,7 @@ def _bare_block(g: Generator, node: Node) -> None:
 def _only_expression(g: Generator, node: Node) -> Node:
     """The one expression in a `do` block, if nothing else is needed to run it."""
     body = statements_of(node[0])
-    if len(body) != 1 or body[0].kind in (*_LOOPS, "if", "bare") or _localized(body[0]):
+    if len(body) != 1 or body[0].kind in (*LOOPS, "if", "bare") or _localized(body[0]):
         return ABSENT
     return ABSENT if g.is_read(node[0]) else body[0]
 

@@ -9,7 +9,7 @@ from perl_compat.generate import code as python
 from perl_compat.generate import kinds
 from perl_compat.generate.code import NONE, Code, as_int, as_num, as_str, call, method, quote
 from perl_compat.generate.generator import Generator, in_list, in_scalar, in_void
-from perl_compat.generate.outline import ARRAYS, assigns_list, undeclared
+from perl_compat.generate.outline import assigns_list, is_named_array, undeclared
 from perl_compat.generate.places import (
     ElementPlace,
     Place,
@@ -205,9 +205,7 @@ def _shorten(g: Generator, name: str, target: Place, used: bool) -> Code:
         new = call("chomped", kind, text, separator)
     else:
         new = method(text, "removesuffix", kind, separator)
-    if name == "chomp" and old.kind & kinds.UNDEF:
-        new = python.choice(Code(f"{old} is None", level=python.COMPARISON), NONE, new)
-    target.set(new)
+    target.set(python.unless_undefined(old, new) if name == "chomp" else new)
     if not used:
         return NONE
     if name == "chop":
@@ -225,7 +223,7 @@ def _chomp(g: Generator, node: Node) -> None:
         else:
             targets.append(operand)
     for target in targets:
-        if target.kind in ARRAYS and not target.text:
+        if is_named_array(target):
             array, index = container(g, target).pinned(), Code(g.local_name("index"))
             with g.out.block(f"for {index} in range({array.size()}):"):
                 _shorten(g, node.text, ElementPlace(array, index, exists=True), used=False)

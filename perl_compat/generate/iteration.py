@@ -13,7 +13,7 @@ from perl_compat.generate import kinds
 from perl_compat.generate.code import OR, Code, list_of
 from perl_compat.generate.control import Loop, restored
 from perl_compat.generate.generator import Generator
-from perl_compat.generate.outline import ARRAYS, HASHES
+from perl_compat.generate.outline import ARRAYS, HASHES, is_named_array
 from perl_compat.generate.places import (
     Container,
     ElementPlace,
@@ -85,16 +85,12 @@ def _gives_aliases(node: Node) -> bool:
     return node.kind in (*_GIVE_ALIASES, "my") or node.calls("values")
 
 
-def _is_named_array(node: Node) -> bool:
-    return node.kind in ARRAYS and not node.text
-
-
 def _members(g: Generator, node: Node, items: Node) -> Members:
     index = Code(g.local_name("index"), kinds.INT)
     if items.kind == "assign" and items[0].kind == "my" and items[0][0].kind == "array":
         g.effect(items)
         items = items[0][0]
-    if _is_named_array(items):
+    if is_named_array(items):
         array = container(g, items, creating=True).pinned()
         return Members(
             f"for {index}, _ in enumerate({array.code})", ElementPlace(array, index, True)
@@ -150,7 +146,7 @@ def iteration(g: Generator, node: Node, target: Node, items: Node) -> Iterator[I
     if g.knowledge.get("subs see", (node, variable)) and not members:
         values = g.pin(values, "values")
     with g.out.captured() as lines, bound(g, node, variable) as binding:
-        vivified = g.knowledge.get("vivified", binding.own) and _is_named_array(items.bare())
+        vivified = g.knowledge.get("vivified", binding.own) and is_named_array(items.bare())
         if vivified or (binding.is_assigned and _gives_aliases(items)):
             g.knowledge.add("changes members", node)
         loop.plain = binding.private and not members

@@ -334,7 +334,11 @@ def _sort(g: Generator, node: Node) -> Code:
             with g.flow.repeated(node), g.match_scope(node):
                 for binding in bindings:
                     binding.receive(items.kind)
-                value = as_int(g.scalar(node[0]))
+                value = g.scalar(node[0])
+                if value.kind == kinds.BOOL and value.level == python.COMPARISON:
+                    # Its result would be an accident of Perl's algorithm.
+                    raise g.refuse("sorting by a test such as <; use <=> or cmp", node)
+                value = as_int(value)
                 return g.pin(value) if g.is_read(node) else value
 
         comparison = callback(g, "order", [binding.name for binding in bindings], order)

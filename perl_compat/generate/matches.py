@@ -281,10 +281,7 @@ def _transliteration(g: Generator, node: Node, target: Place | None = None) -> N
         return
     target = target or place(g, node[0])
     old = target.get()
-    new = _transliterated(g, node, as_str(old))
-    if old.kind & kinds.UNDEF:
-        new = python.choice(Code(f"{old} is None", level=python.COMPARISON), python.NONE, new)
-    target.set(new)
+    target.set(python.unless_undefined(old, _transliterated(g, node, as_str(old))))
 
 
 @in_scalar("transliterate")

@@ -35,7 +35,7 @@ _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "**"
 @in_scalar("number")
 def _number(g: Generator, node: Node) -> Code:
     text = node.text
-    if text[0] == "0" and (text[1:2] in ("x", "X", "b", "B") or text.isdigit()):
+    if text[0] == "0" and (text[1:2].lower() in ("x", "b", "o") or text.isdigit()):
         return number(from_octal(text))
     return number(to_num(text) if text.isdigit() else float(text))
 
@@ -162,7 +162,7 @@ def is_defined(value: Code) -> Code:
     return infix(value, "is not", NONE, kinds.BOOL, python.COMPARISON)
 
 
-def _goes_on(symbol: str, left: Code) -> Code:
+def goes_on(symbol: str, left: Code) -> Code:
     """The test under which a logical operator evaluates its right side."""
     test = is_defined(left) if symbol == "//" else as_test(left)
     return test if symbol == "&&" else negation(test)
@@ -171,7 +171,7 @@ def _goes_on(symbol: str, left: Code) -> Code:
 @in_void("logical")
 def _logical_effect(g: Generator, node: Node) -> None:
     if node.text == "//":
-        test = _goes_on("//", g.scalar(node[0]))
+        test = goes_on("//", g.scalar(node[0]))
     else:
         test = g.test(node[0]) if node.text == "&&" else negation(g.test(node[0]))
     g.emit_if(test, *g.branches(test, lambda: g.effect(node[1])))
@@ -229,17 +229,17 @@ def _logical(g: Generator, node: Node) -> Code:
     left = g.scalar(node[0])
     if node.text != "//" and python.python_truth_fits(left):
         rights: list[Code] = []
-        test = _goes_on(node.text, left)
+        test = goes_on(node.text, left)
         lines, _ = g.branches(test, lambda: rights.append(g.scalar(node[1])))
         kind = _kept(node.text, left).kind | rights[0].kind
         if not lines:
             word, level = ("and", python.AND) if node.text == "&&" else ("or", python.OR)
             return infix(left, word, rights[0], kind, level)
         result = g.store(left)
-        g.emit_if(_goes_on(node.text, result), [*lines, f"{result} = {rights[0]}"])
+        g.emit_if(goes_on(node.text, result), [*lines, f"{result} = {rights[0]}"])
         return Code(result.text, kind)
     left = g.pin(left)
-    test = negation(_goes_on(node.text, left))
+    test = negation(goes_on(node.text, left))
     return _either(g, test, lambda: _kept(node.text, left), lambda: g.scalar(node[1]))
 
 
@@ -248,7 +248,7 @@ def _logical_list(g: Generator, node: Node) -> Code:
     if not g.outline.is_plural(node):
         return list_of(g.scalar(node))
     left = g.pin(g.scalar(node[0]))
-    return _either(g, _goes_on(node.text, left), lambda: g.items(node[1]), lambda: list_of(left))
+    return _either(g, goes_on(node.text, left), lambda: g.items(node[1]), lambda: list_of(left))
 
 
 @in_scalar("ternary")

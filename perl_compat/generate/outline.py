@@ -6,16 +6,22 @@ from perl_compat.syntax.nodes import ABSENT, Node, Variable
 from perl_compat.syntax.source import Source
 from perl_compat.syntax.words import word_set
 
+LOOPS = ("while", "for", "foreach")
 ARRAYS = ("array", "array_ref")
 HASHES = ("hash", "hash_ref")
 LIST_TARGETS = ("list", "slice", "hash_slice", *ARRAYS, *HASHES)
 _PLURAL = (*LIST_TARGETS, "list_slice", "range", "match", "readline")
 _PLURAL_FUNCTIONS = word_set("split map grep sort reverse keys values each splice unpack readline")
-_VALUELESS = ("while", "for", "foreach", "absent")
+_VALUELESS = (*LOOPS, "absent")
 
 
 def undeclared(node: Node) -> Node:
     return node[0] if node.kind in ("my", "state") else node
+
+
+def is_named_array(node: Node) -> bool:
+    """Not `@_`, nor one that a match sets."""
+    return node.kind in ARRAYS and not node.text
 
 
 def assigns_list(node: Node) -> bool:
@@ -68,7 +74,7 @@ class Outline:
         elif node.kind == "phase":
             self.phases.append(node)
             home, repeats = node, node.text == "END"
-        elif node.kind in ("while", "for", "foreach") or node.calls("map", "grep", "sort"):
+        elif node.kind in LOOPS or node.calls("map", "grep", "sort"):
             repeats = True
         elif node.kind == "my" and node[0].variable:
             self.homes[node[0].variable] = home

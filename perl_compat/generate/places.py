@@ -302,6 +302,7 @@ def container(g: Generator, node: Node, creating: bool = False) -> Container:
     if node.kind not in ("array_ref", "hash_ref"):
         raise g.source.invalid("expected an array or a hash", node.at)
     function, target = "as_array" if node.kind == "array_ref" else "as_hash", node[0].bare()
+    creating |= node.flags == "creating"
     if creating and (target.kind in ("element", "entry") or target.variable):
         holder = place(g, target, changing=False)
         reference = holder.get()

@@ -6,7 +6,7 @@ of the kind `absent`.
     number, string               text: as written; the characters (flag `w`: decoded text)
     concat, list                 parts
     scalar, array, hash          `variable`, or text: the name of a special variable
-    array_ref, hash_ref          the reference that `@$r` or `%$r` follows
+    array_ref, hash_ref          the reference that `@$r` or `%$r` follows (flags: `creating`)
     element, entry               array and index; hash and key
     slice, hash_slice, list_slice, last_index, reference, new_array, new_hash
     my, state, local             one variable
@@ -80,6 +80,16 @@ class Node:
         if self.kind != "list":
             return [self]
         return [item for child in self.children for item in child.items()]
+
+    def creating(self) -> Node:
+        """Mark a list that Perl lets be changed: there `@$r` gives an undefined `$r` an array."""
+        for item in self.items():
+            if item.kind in ("array_ref", "hash_ref"):
+                item.flags = "creating"
+            elif item.kind == "ternary":
+                item[1].creating()
+                item[2].creating()
+        return self
 
 
 ABSENT = Node("absent", 0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from perl_compat.runtime.reading import layer_encoding
 from perl_compat.syntax import words
 from perl_compat.syntax.expressions import Expressions
 from perl_compat.syntax.nodes import ABSENT, Node
@@ -11,7 +12,6 @@ from perl_compat.syntax.source import Source
 
 _FEATURES = {"say": 10, "state": 10, "unicode_strings": 12, "fc": 16, "signatures": 36}
 _ANONYMOUS_HASH = r"""\{\s*(?:\}\s*[;}]|(?:\w+\s*=>|(?:[A-Z\d]\w*|"[^"]*"|'[^']*')\s*(?:,|=>)))"""
-_UTF8_LAYER = r"(?i):?(?:utf8|encoding\(utf-?8\))"
 
 
 class Parser(Expressions):
@@ -87,7 +87,7 @@ class Parser(Expressions):
                 raise self.refuse("my under a statement modifier", inner.at)
         body = Node("block", node.at, node, flags="unscoped")
         if word[0] == "f":
-            return Node("foreach", at, self.topic(at), operand, body, ABSENT)
+            return Node("foreach", at, self.topic(at), operand.creating(), body, ABSENT)
         if word in ("if", "unless"):
             return Node("if", at, operand, body, ABSENT, text=word)
         style = "do" if node.kind == "do" else "modifier"
@@ -147,7 +147,7 @@ class Parser(Expressions):
             self.expect(")")
             self.introduce()
             items, body = first or Node("list", at), self.block()
-            parts = variable or self.topic(at), items, body, self._continuation()
+            parts = variable or self.topic(at), items.creating(), body, self._continuation()
             return Node("foreach", at, *parts, text=label)
         self.introduce()
         test = ABSENT if self.next_is(";") else self._loop_test("while", self.expression())
@@ -232,7 +232,7 @@ class Parser(Expressions):
 
     def _use_open(self, options: list[str], at: int) -> None:
         layers = [option for option in options if option not in (":std", "IO")]
-        if len(layers) != 1 or not re.fullmatch(_UTF8_LAYER, layers[0]):
+        if len(layers) != 1 or layer_encoding(layers[0]) != "utf-8":
             raise self.refuse("use open with anything but :std and UTF-8", at)
         self._switch({"open"}, True)
         self.utf8_streams |= ":std" in options

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from perl_compat.syntax import words
 from perl_compat.syntax.nodes import ABSENT, Node
 from perl_compat.syntax.quotes import Quotes
@@ -9,8 +11,8 @@ from perl_compat.syntax.scanner import NAME
 from perl_compat.syntax.source import Source
 
 _NUMBER = (
-    r"0[xX][\da-fA-F_]+|0[bB][01_]+"
-    r"|(?:\d[\d_]*(?:\.(?!\.)[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d+)?"
+    r"0[xX][\da-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+"
+    r"|(?:\d[\d_]*(?:\.(?!\.)[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d[\d_]*)?"
 )
 _STARTS_TERM = r"[\w$@%*\"'`\\(\[{~]|[-+](?!=)|!(?![=~])|&(?!&)|\.\d|<(?:[$\w]*>|<[\"'`~A-Za-z>])"
 _HANDLE_IN_VARIABLE = (
@@ -54,6 +56,8 @@ class Terms(Quotes):
         if found := self.match(_NUMBER):
             if self.sees(r"\.\d") and "." in found[0]:
                 raise self.refuse("a version string", at)
+            if re.match(r"0[0-7_]*[89]", found[0]):
+                raise self.invalid("an 8 or a 9 in an octal number; drop the leading 0", at)
             return Node("number", at, text=found[0].replace("_", ""))
         if word := self.next_word():
             return self._word(word, at)
@@ -187,6 +191,7 @@ class Terms(Quotes):
             arguments = [] if prototype == "" else self.comma_list()
         for index, argument in enumerate(arguments[: (prototype or "").count("$")]):
             arguments[index] = Node("builtin", at, argument, text="scalar")
+        arguments = [argument.creating() for argument in arguments]
         return self.arrows(Node("call", at, *arguments, text=name.removeprefix("main::")))
 
     def _bare_handle(self) -> Node:
@@ -249,6 +254,8 @@ class Terms(Quotes):
             if not arguments:
                 raise self.invalid(f"not enough arguments for {name}", at)
             code = arguments.pop(0)
+        if name != "sort":
+            arguments = [argument.creating() for argument in arguments]
         return Node("builtin", at, code, *arguments, text=name)
 
 

@@ -134,10 +134,10 @@ class Variables(Scanner):
             raise self.refuse("a key/value slice", at)
         if opener == "[":
             kind = "element" if sigil == "$" else "slice"
-            node = Node(kind, at, self._whole("@", head, at), self.index())
+            node = Node(kind, at, self._whole("@", head, at).creating(), self.index())
         elif opener == "{":
             kind = "entry" if sigil == "$" else "hash_slice"
-            node = Node(kind, at, self._whole("%", head, at), self._key())
+            node = Node(kind, at, self._whole("%", head, at).creating(), self._key())
         else:
             node = self._whole(sigil, head, at)
         return self.arrows(node, quoting, bool(opener)) if sigil == "$" else node
@@ -175,7 +175,7 @@ class Variables(Scanner):
             return opener
         if opener == "{":
             return "" if self.sees(r"\{\s*(?:\d+\s*(?:,\s*\d*\s*)?|,\s*\d+\s*)\}") else opener
-        if self.sees(r"\[(?:-?\d\d?|\$[A-Za-z_]\w+|\$[A-Za-z_])\]"):
+        if self.sees(r"\[(?:-?\d\d?|\$[A-Za-z_]\w*)\]"):
             return opener
         # Perl guesses here. Where the array exists, a wrong guess would go unseen.
         exists = isinstance(head, str) and (

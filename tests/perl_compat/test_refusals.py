@@ -26,6 +26,7 @@ from perl_compat import PerlRuntimeError, PerlSyntaxError, UnsupportedError, com
         ('open(my $f, ">>", $name)', 1, "writing a file"),
         ('open(F, "+<$name")', 1, "writing a file"),
         ("open(F, $mode, $name)", 1, "mode"),
+        ("@x = sort { $a > $b } @y", 6, "use <=> or cmp"),
         ("print OUT 1", 7, "writing a file"),
         ("print $out 1", 7, "writing a file"),
         ("unlink $name", 1, "unlink"),
@@ -60,7 +61,17 @@ def test_refused_by_name_and_place(code, column, construct):
 
 @pytest.mark.parametrize(
     "code",
-    ["print 1 2", "if (1) { ", "s/a/b", "s/(/b/", "s/a/b/z", "use strict; $x", "tr/z-a//", "}"],
+    [
+        "print 1 2",
+        "if (1) { ",
+        "s/a/b",
+        "s/(/b/",
+        "s/a/b/z",
+        "use strict; $x",
+        "tr/z-a//",
+        "}",
+        "09",
+    ],
 )
 def test_invalid_perl_is_a_syntax_error(code):
     with pytest.raises(PerlSyntaxError) as caught:
