@@ -7,11 +7,10 @@ from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import regex
-
 from moses_reorder.errors import RuleError, unknown_name
 from moses_reorder.formats.penn import PHRASES, ROOT, TAGS
 from moses_reorder.rules import syntax as s
+from moses_reorder.rules.word_patterns import confined
 
 MAX_NESTING = 20
 MAX_TESTS = 10_000
@@ -31,7 +30,6 @@ _TOKEN = re.compile(
       | (?P<other>\S)""",
     re.VERBOSE,
 )
-_LOOKS_AROUND = re.compile(r"([$^]|\\[AZzG]|\(\?<?[=!])|\\[pP]\{.*?\}|\\.|\[\^?.(?:\\.|[^]])*\]")
 
 
 class _Token(NamedTuple):
@@ -245,17 +243,9 @@ class Parser:
     def _word_pattern(self, token: _Token) -> s.WordPattern:
         source, _, flags = token.text.rpartition("/")
         try:
-            compiled = regex.compile(source)
-        except (regex.error, RecursionError, OverflowError, ValueError) as error:
-            raise self._fail(f"not a regular expression: {error}", token) from None
-        if compiled.groupindex or re.search(r"\\[1-9]|\(\?[R0-9&]", source):
-            raise self._fail("a /word pattern/ cannot name or refer to its groups", token)
-        # It runs inside the bracketed string, where a word's ends are not the text's.
-        source = re.sub(r"^(\(\?\w+\))?\^|(?<!\\)\$$", r"\1", source)
-        if any(found[1] for found in _LOOKS_AROUND.finditer(source)):
-            problem = "a /word pattern/ matches one whole word, with no inner anchor or lookaround"
-            raise self._fail(f"{problem}; combine tests with & and !", token)
-        return s.WordPattern(f"(?{flags}:{source})")
+            return s.WordPattern(confined(source, flags))
+        except ValueError as error:
+            raise self._fail(str(error), token) from None
 
     def _length(self, token: _Token) -> s.Length:
         low, dots, high = token.text.partition("..")

@@ -145,3 +145,11 @@ def test_the_regexes_find_the_nodes_that_a_walk_of_the_tree_finds(text):
     text = text.replace("\N{NO-BREAK SPACE}", "").replace("\u2028", "").replace("B-", "x")
     for test, matches in NODE_TESTS.items():
         assert DELETERS[test].apply(text) == " ".join(surviving(Tree.fromstring(text), matches))
+
+
+@pytest.mark.parametrize(
+    "pattern", ["[^q]+", r"\D+", "(?s).+", r"[\x00-z]+", r"\P{Han}+", "[[:^digit:]]*", r"\X+"]
+)
+def test_a_word_pattern_never_reaches_into_the_next_line(pattern):
+    reorderer = Reorderer(parse_pack(["rule r", f"a:/{pattern}/ b:NN => b a"]), source="tagged")
+    assert list(reorderer(["new{JJ} law{NN}"] * 3)) == ["law new"] * 3
