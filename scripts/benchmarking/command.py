@@ -50,8 +50,9 @@ def main() -> int:
     for pattern in arguments.jobs:
         if not matching(every_name, pattern):
             parser.error(unknown_name("job", pattern, every_name))
-    chosen = {name for pattern in arguments.jobs for name in matching(every_name, pattern)}
-    chosen = chosen or set(every_name) - {MEMORY_FROM_TEXT}
+    chosen = {name for pattern in arguments.jobs or ["*"] for name in matching(every_name, pattern)}
+    if MEMORY_FROM_TEXT not in arguments.jobs:
+        chosen.discard(MEMORY_FROM_TEXT)
     if not DATA.is_dir() or sys.platform != "linux":
         parser.error(f"needs Linux, and the corpora in {DATA}")
     if arguments.json and not os.access(arguments.json.parent, os.W_OK):
@@ -120,7 +121,7 @@ def _parser() -> argparse.ArgumentParser:
         "jobs",
         nargs="*",
         metavar="JOB",
-        help=f"names or patterns (default: all but '{MEMORY_FROM_TEXT}', which takes ten parses)",
+        help=f"names or patterns (default: '*'); the slow '{MEMORY_FROM_TEXT}' runs only if named",
     )
     add("--list", action="store_true", help="print the jobs' names")
     add(

@@ -6,6 +6,7 @@ import csv
 import io
 import random
 import re
+import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -62,14 +63,14 @@ def _tokenized(language: str, fetch: Fetch, size: int) -> Iterator[str]:
 def _words(fetch: Fetch, size: int) -> Iterator[str]:
     """The very tokens that `tag` tagged, for the other taggers."""
     for line in read_lines(fetch("tagged")):
-        yield restore_brackets(unescape(re.sub(r"\{[^{} ]+\}(?![^ ])", "", line)))
+        words = re.findall(r"([^ ]+)\{[^{} ]+\}(?![^ ])", line)
+        yield restore_brackets(unescape(" ".join(words)))
 
 
 def _tenfold(name: str, fetch: Fetch, size: int) -> Iterator[str]:
     """Each copy spells long words in its own way, so that the vocabulary grows as in real text."""
-    text = "\n".join(read_lines(fetch(name)))
-    for letter in "abcdefghijklmnopqrstuvwxyz"[:COPIES]:
-        yield re.sub(r"(?<=[a-z]{7})\b(?!;)", letter, text)
+    pieces = re.split(r"\b(?<=[a-z]{7})", "\n".join(read_lines(fetch(name))))
+    return (letter.join(pieces) for letter in string.ascii_lowercase[:COPIES])
 
 
 def _token_pairs(fetch: Fetch) -> Iterator[list[list[str]]]:

@@ -54,11 +54,6 @@ def opus_tokenize() -> None:
     _filter(lambda line: " ".join(tokenizer.tokenize(line)))
 
 
-def opus_detokenize() -> None:
-    tokenizer = import_module("mosestokenizer").MosesTokenizer("en", unescape_xml=True)
-    _filter(lambda line: tokenizer.detokenize(line.split()))
-
-
 def nltk_tag() -> None:
     tagger = import_module("nltk.tag").PerceptronTagger()
     _filter(lambda line: " ".join(f"{word}{{{tag}}}" for word, tag in tagger.tag(line.split())))

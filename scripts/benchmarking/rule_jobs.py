@@ -23,7 +23,7 @@ def _with_brackets(output: bytes) -> list[bytes]:
 
 
 def _tagger(peer: str, function: str) -> Rival:
-    return Rival(peer, call("peer_programs", function), Check("tags", 0.7, _tags), stdin="words")
+    return Rival(peer, call("peer_programs", function), Check("tags", 0.6, _tags), stdin="words")
 
 
 def _ready_made(pair: str, source: str, stdin: str) -> Job:

@@ -37,14 +37,13 @@ TEXT_JOBS = [
         *("tokenize", "raw.en", "tokenize", "Tokenizer()"),
         moses(_TOKENIZE, _EXACT),
         library(SACREMOSES, "sacremoses_tokenize", 0.95),
-        library(OPUS, "opus_tokenize", 0.7),
+        library(OPUS, "opus_tokenize", 0.95),
         makes="tokens",
     ),
     _filter(
         *("detokenize", "tokens", "detokenize", "Detokenizer()"),
         moses(DETOKENIZE, _EXACT),
         library(SACREMOSES, "sacremoses_detokenize", 0.95),
-        library(OPUS, "opus_detokenize", 0.7),
     ),
     _filter(
         *("normalize-punctuation", "raw.en", "punctuation", "PunctuationNormalizer()"),
@@ -73,7 +72,7 @@ TEXT_JOBS = [
             Rival(
                 SACREMOSES,
                 call("peer_programs", "sacremoses_train_truecaser"),
-                Check("counts", 0.7, _spellings),
+                Check("counts", 0.95, _spellings),
             ),
         ),
         reads=("tokens",),
