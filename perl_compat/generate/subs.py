@@ -33,8 +33,10 @@ def _parameters(body: Node) -> tuple[list[Variable], list[Node]] | None:
     """
     variables: list[Variable] = []
     opening: list[Node] = []
-    for node in statements_of(body):
-        if node.kind != "assign" or node.text != "=":
+    nodes = statements_of(body)
+    for node in nodes:
+        gives_value = node is nodes[-1] and node.flags != "exact"
+        if node.kind != "assign" or node.text != "=" or gives_value:
             break
         targets = [
             t[0].variable for t in node[0].items() if t.kind == "my" and t[0].kind == "scalar"

@@ -133,7 +133,9 @@ class _Parser:
         scanner = self.scanner
         if run := scanner.match(_PLAIN_RUN):
             return tree.Text(run[0], scanner.folding)
-        if scanner.sees(r"(?<=\\[A-Za-z])\{"):
+        # Without /i, Perl takes even an escaped backslash and a letter for an escape.
+        is_text = scanner.flags.ignore_case and scanner.sees(r"(?<=\\\\[A-Za-z])")
+        if scanner.sees(r"(?<=\\[A-Za-z])\{") and not is_text:
             raise scanner.invalid("unescaped { after a letter's escape", scanner.position)
         character = scanner.next()
         multiline = scanner.flags.multiline
