@@ -66,7 +66,8 @@ class _Leaves(dict[str, str]):
 
     def __missing__(self, token: str) -> str:
         word, _, rest = token.rpartition("{")
-        if not (word and rest[-1:] == "}" and rest[:-1] in TAGS):
+        may_be_markup = "<" in word[:-1]
+        if may_be_markup or not (word and rest[-1:] == "}" and rest[:-1] in TAGS):
             raise KeyError(token)
         if len(self) >= _REMEMBERED_TOKENS:
             self.clear()

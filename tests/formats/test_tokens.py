@@ -110,6 +110,10 @@ def test_markup(line, expected):
     assert sepedi(line) == expected
 
 
+def test_markup_that_touches_a_tagged_word_is_still_markup():
+    assert sepedi("old{JJ} <wall/>law{NN}") == "old <wall/> law"
+
+
 def test_markup_in_raw_text_survives_tokenizing_but_html_is_text():
     line = 'We will sign <n translation="dit">the form</n>. See <b>it</b>.'
     assert (
