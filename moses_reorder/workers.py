@@ -10,7 +10,7 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing import Pipe, Process, parent_process
+from multiprocessing import Pipe, Process, get_start_method, parent_process
 from multiprocessing.connection import wait
 from threading import Thread
 from typing import Any, TypeVar
@@ -19,6 +19,8 @@ from moses_reorder.errors import MosesReorderError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def map_in_workers(
@@ -57,9 +59,9 @@ def _workers(function: Callable[[Any], Any], count: int) -> Iterator[list[Any]]:
         for _ in range(count):
             ours, theirs = Pipe()
             process = Process(target=_serve, args=(function, theirs), daemon=True)
-            with theirs:
+            with theirs, _holding_signals():
                 process.start()
-            started.append((process, ours))
+                started.append((process, ours))
         yield [pipe for _, pipe in started]
     finally:
         for process, _ in started:
@@ -67,6 +69,20 @@ def _workers(function: Callable[[Any], Any], count: int) -> Iterator[list[Any]]:
         for process, pipe in started:
             process.join()
             pipe.close()
+
+
+@contextmanager
+def _holding_signals() -> Iterator[None]:
+    """A worker that is interrupted as it starts would print a traceback. It inherits the hold."""
+    # A fork server would pass the hold on to processes that are not ours.
+    if not hasattr(signal, "pthread_sigmask") or get_start_method() == "forkserver":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -84,6 +100,8 @@ def _serve(function: Callable[[Any], Any], pipe: Any) -> None:
     with suppress(BaseException):
         # Ctrl-C reaches the whole process group, and a caller may mean to carry on after it.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
         Thread(target=_exit_with_parent, daemon=True).start()
         while True:
             item, results = pipe.recv(), []

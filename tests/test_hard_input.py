@@ -125,6 +125,20 @@ def test_a_signal_ends_busy_workers_too_and_leaves_no_file(number, out):
         assert list(out.iterdir()) == []
 
 
+@needs_fork
+def test_ctrl_c_as_the_workers_start():
+    Path("big").write_text(LINE * 1000 + "never never\n" * 60_000)
+    # Each new process is interrupted before it has run a line of its own.
+    interrupted = (
+        "import os, sys; from moses_reorder.cli.main import main;"
+        "os.register_at_fork(after_in_child=lambda: os.killpg(0, 2)); sys.exit(main())"
+    )
+    arguments = ["rewrite", "--rules", "endless.pl", "-j2", "big", "-o", "out/text"]
+    command = [sys.executable, "-c", interrupted]
+    with started(*arguments, command=command, start_new_session=True) as process:
+        assert ending(process) == (130, "ERROR: interrupted\n")
+
+
 def has_nameless_files(folder):
     try:
         os.close(os.open(folder, os.O_TMPFILE | os.O_WRONLY))
