@@ -11,6 +11,9 @@ from moses_reorder.formats.escapes import MOSES_ESCAPES, OLD_MOSES_ESCAPES, PENN
 from moses_reorder.formats.penn import TAGS
 from moses_reorder.rules import syntax as s
 
+# How the name of a group starts if it follows a rule's own /regex/.
+USER_REGEX = "_after_regex"
+
 _LABEL = r"[^ ]++"
 _LEAF_REST = r" [^()]*+\)"
 _IDENTITY = r"(?: [^ ()]++)?+\)"
@@ -102,12 +105,12 @@ class Compiler:
         choices = [f"(?i:{'|'.join(exact)})"] if exact else []
         for word in words:
             if isinstance(word, s.WordPattern):
-                choices.append(self._same_extent(r"[^ ()]++", word.source))
+                choices.append(self._same_extent(r"[^ ()]++", word.source, USER_REGEX))
         return rf" \({tag} (?:{'|'.join(choices)}){_IDENTITY}"
 
-    def _same_extent(self, measure: str, source: str) -> str:
+    def _same_extent(self, measure: str, source: str, kind: str = "_after") -> str:
         """Match `source` over just what `measure` matches: the rest of the line is the same."""
-        name = f"_after{next(self._numbers)}"
+        name = f"{kind}{next(self._numbers)}"
         return rf"(?={measure}(?<{name}>[^\n]*+)){source}(?=(?P={name})(?![^\n]))"
 
     def _length(self, fewest: int, most: int | None) -> str:

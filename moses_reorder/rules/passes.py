@@ -18,7 +18,7 @@ from moses_reorder.formats.penn import ROOT
 from moses_reorder.formats.sentence import Sentence, split_tokens
 from moses_reorder.rules import syntax as s
 from moses_reorder.rules.compiler import Compiler, group_name, opening, required_text
-from moses_reorder.rules.scopes import Scope, Span
+from moses_reorder.rules.scopes import Scope, Span, find_all
 
 # What rules are written against: trees, tagged words, or plain text with no brackets.
 Level = Literal["tree", "tags", "text"]
@@ -145,9 +145,7 @@ class RegexPass:
         allowed, excluded = self._scope.find(text, timeout)
         self._searched += len(text)
         pattern = self._quick_pattern if self._searched > _WORTH_QUICKENING else self._pattern
-        matches: list[regex.Match[str]] = []
-        for start, end in allowed:
-            matches += pattern.finditer(text, start, end, overlapped=True, timeout=timeout)
+        matches = find_all(pattern, text, allowed, timeout)
         if self._must_skip_root:
             matches = [m for m in matches if (start := m.start()) and text[start - 1] != "\n"]
         if excluded:

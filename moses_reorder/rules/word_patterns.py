@@ -1,4 +1,4 @@
-"""A rule's /regex/, made safe to run inside the bracketed strings of many lines at once."""
+"""A rule's /regex/, checked before it becomes part of a pass."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _MOST_REPEATS = 100_000
 _PIECE = re.compile(
     r"""(?P<looks_around>[$^]|\\[AZzG]|\(\?<?[=!])
       | (?P<refers>\\[1-9g]|\(\?(?:P|[<&R(]|[-+]?\d))
-      | (?P<unbounded>\\[KL]|\(\*|\(\?[\w-]*[bepVr]|\{[\d<=+,\ ]*[deis][^}]*\})
+      | (?P<unbounded>\\[KL]|\(\*|\(\?[\w-]*r)
       | (?P<group>\))?\{(?P<count>\d+)
       | (?P<character>\\[pPN]\{.*?\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\0[0-7]{0,2}|\\.|\.
           | \[\^?\]?(?:\[:\^?\w+:\]|\\.|[^]])*\])""",
@@ -21,12 +21,12 @@ _PROBLEMS = {
     "looks_around": "matches one whole word, with no inner anchor or lookaround; "
     "combine tests with & and !",
     "refers": "cannot name or refer to its groups",
-    "unbounded": "cannot use \\K, \\L, a verb, fuzzy matching or a flag for the whole search",
+    "unbounded": "cannot use \\K, \\L, a verb or a search in reverse",
 }
 
 
 def confined(source: str, flags: str) -> str:
-    """A group that matches the same words but no line end. ValueError says what is wrong."""
+    """A group that can stand within a larger regex. ValueError says what is wrong."""
     # A word's ends are not the text's.
     source = re.sub(r"^(\(\?\w+\))?\^|(?<!\\)\$$", r"\1", source)
     pieces = list(_PIECE.finditer(source))
@@ -40,14 +40,8 @@ def confined(source: str, flags: str) -> str:
         raise ValueError(f"a /word pattern/ cannot repeat more than {_MOST_REPEATS:,} times")
     try:
         regex.compile(source)
-        group = f"(?{flags}:{_PIECE.sub(_within_line, source)})"
+        group = f"(?{flags}:{source})"
         regex.compile(group)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise ValueError(f"not a regular expression: {error}") from None
     return group
-
-
-def _within_line(piece: re.Match[str]) -> str:
-    if piece["character"] and regex.fullmatch(piece[0], "\n", regex.DOTALL):
-        return rf"(?:(?!\n){piece[0]})" if piece[0] != "." else r"[^\n]"
-    return piece[0]

@@ -148,7 +148,19 @@ def test_the_regexes_find_the_nodes_that_a_walk_of_the_tree_finds(text):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["[^q]+", r"\D+", "(?s).+", r"[\x00-z]+", r"\P{Han}+", "[[:^digit:]]*", r"\X+"]
+    "pattern",
+    [
+        "(?:new){e<=99}",
+        "(?b)(?:now){e<=1}",
+        "(?V1)[[a-z]--[q]]+",
+        "[^q]+",
+        r"\D+",
+        "(?s).+",
+        r"[\x00-z]+",
+        r"\P{Han}+",
+        "[[:^digit:]]*",
+        r"\X+",
+    ],
 )
 def test_a_word_pattern_never_reaches_into_the_next_line(pattern):
     reorderer = Reorderer(parse_pack(["rule r", f"a:/{pattern}/ b:NN => b a"]), source="tagged")

@@ -29,7 +29,6 @@ from moses_reorder.rules.passes import Conditions
         ("a:JJ b:NN => (NN b a)", "NN b a", "under a phrase label"),
         ("a:VB b:NP{..3} => b a", "{..3", "with &"),
         ("a:/a$|b(?!c)/ => a", "/a$", "no inner anchor"),
-        ("a:/(?:dog){e<=9}/ => a", "/(?", "fuzzy matching"),
         ("a:/do\\Kg/ => a", "/do", "cannot use \\K"),
         ("a:/(d)\\g<1>/ => a", "/(d", "refer to its groups"),
         ("a:/(?x)dog#/ => a", "/(?", "not a regular expression"),
