@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from moses_reorder.tagging import Parser as Parser
     from moses_reorder.tagging import Tagger as Tagger
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Chain": "chain",
