@@ -17,7 +17,7 @@ from moses_reorder.annotate.network import Network, Words
 from moses_reorder.annotate.respelling import Respelled, respell
 from moses_reorder.memory import keep_freed_memory
 
-_REMEMBERED_WORDS = 1 << 17
+_REMEMBERED_WORDS = 1 << 15
 
 Result = TypeVar("Result")
 

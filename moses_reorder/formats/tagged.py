@@ -14,7 +14,7 @@ _STYLES = [re.compile(style) for style in (r"(.+)\{([^{}]+)\}", r"(.+)_([^_]+)",
 _OTHER_TAG = re.compile(r"[^a-z/_]+")
 # Shorter lines can be all symbols or names, which some taggers label in their own way.
 _ENOUGH_TO_JUDGE = 4
-_REMEMBERED_TOKENS = 1 << 17
+_REMEMBERED_TOKENS = 1 << 16
 
 
 def split_tags(tokens: Sequence[str], known: Collection[str]) -> tuple[list[str], list[str]]:

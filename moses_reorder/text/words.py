@@ -16,7 +16,7 @@ NOT_SPACE = r"[\S\x1c-\x1f]"
 _WORD = re.compile(f"{NOT_SPACE}+")
 _SPACES = re.compile("  +")
 
-_CACHE_CHARACTERS = 2_000_000
+_CACHE_CHARACTERS = 500_000
 
 
 def split_words(line: str) -> list[str]:
