@@ -13,7 +13,7 @@ from moses_reorder.formats import brackets, tagged, trees
 from moses_reorder.formats.escapes import HYPHEN_SPLIT, hide_brackets, restore_brackets, unescape
 from moses_reorder.formats.markup import split_markup
 from moses_reorder.formats.sentence import Sentence, split_tokens
-from moses_reorder.stream import LineFilter, map_lines
+from moses_reorder.stream import LineFilter, lines_numbered, map_lines
 
 Source = Literal["text", "tokens", "tagged", "factored", "tree", "xml"]
 SOURCES: tuple[Source, ...] = get_args(Source)
@@ -63,9 +63,11 @@ class Analyser:
             for index, tree in enumerate(ready)
             if needs_identity or not tree or HYPHEN_SPLIT in tree
         }
+        unread = [index for index in sentences if not ready[index] and split_tokens(lines[index])]
+        with lines_numbered([index + 1 for index in unread]):
+            found = self._read_unready([lines[index] for index in unread])
+        sentences.update(zip(unread, found, strict=True))
         for index, sentence in sentences.items():
-            if not sentence.words and lines[index].strip():
-                sentence = sentences[index] = self._unparsed(lines[index])
             ready[index] = sentence.bracket()
         return Analysed(ready, sentences)
 
@@ -80,7 +82,7 @@ class Analyser:
 
     def _ready_made(self, lines: list[str]) -> list[str] | None:
         if self._source == "tagged" and not self._needs_trees:
-            return tagged.read_braced_lines(lines)
+            return list(map(tagged.read_braced_line, lines))
         if self._source == "tree":
             try:
                 ready = trees.read_trees(lines)
@@ -98,9 +100,14 @@ class Analyser:
         self._refuse_other_format(line)
         return ""
 
-    def _unparsed(self, line: str) -> Sentence:
-        """What a parser prints on failure: in brackets no words, in XML perhaps the bare words."""
-        return Sentence(split_tokens(line) if self._source == "xml" else [], excuse=_NO_PARSE)
+    def _read_unready(self, lines: list[str]) -> list[Sentence]:
+        if self._source == "tagged":
+            return self._read_words(lines)
+        # What a parser prints on failure: in brackets no words, in XML perhaps the bare words.
+        return [
+            Sentence(split_tokens(line) if self._source == "xml" else [], excuse=_NO_PARSE)
+            for line in lines
+        ]
 
     def _read_words(self, lines: list[str]) -> list[Sentence]:
         if self._source == "text":

@@ -14,6 +14,8 @@ _STYLES = [re.compile(style) for style in (r"(.+)\{([^{}]+)\}", r"(.+)_([^_]+)",
 _OTHER_TAG = re.compile(r"[^a-z/_]+")
 # Shorter lines can be all symbols or names, which some taggers label in their own way.
 _ENOUGH_TO_JUDGE = 4
+# Another kind of space, a byte-order mark, or perhaps markup.
+_NEEDS_CARE = re.compile(r"[\t\r\ufeff]|<.")
 _REMEMBERED_TOKENS = 1 << 16
 
 
@@ -66,8 +68,7 @@ class _Leaves(dict[str, str]):
 
     def __missing__(self, token: str) -> str:
         word, _, rest = token.rpartition("{")
-        may_be_markup = "<" in word[:-1]
-        if may_be_markup or not (word and rest[-1:] == "}" and rest[:-1] in TAGS):
+        if not word or rest[-1:] != "}" or rest[:-1] not in TAGS or _NEEDS_CARE.search(word):
             raise KeyError(token)
         if len(self) >= _REMEMBERED_TOKENS:
             self.clear()
@@ -78,15 +79,12 @@ class _Leaves(dict[str, str]):
 _leaf_of = _Leaves().__getitem__
 
 
-def read_braced_lines(lines: list[str]) -> list[str] | None:
-    """Turn tidy `word{TAG}` lines into flat trees, all at once; None if any line is not tidy."""
-    text = "".join(lines)
-    if any(odd in text for odd in "\t\r\ufeff"):
-        return None
+def read_braced_line(line: str) -> str:
+    """Turn a tidy line of `word{TAG}` into a flat tree, quickly; any other line gives ``."""
     try:
-        return [line and f" ({ROOT}{''.join(map(_leaf_of, line.split(' ')))})" for line in lines]
+        return f" ({ROOT}{''.join(map(_leaf_of, line.split(' ')))})"
     except KeyError:
-        return None
+        return ""
 
 
 def write_tagged(tree: str) -> str:

@@ -216,17 +216,20 @@ def opening(test: s.Test) -> str:
     return ""
 
 
-def _literals(test: s.Test) -> set[str]:
+def _needed_parts(test: s.Test) -> list[s.Test]:
+    """The inner tests that must all be passed somewhere if this one is."""
     match test:
         case s.Phrase(_, items) | s.Sisters(items):
-            inner = [item.test for item in items if item.repetition in ("", "+")]
+            return [item.test for item in items if item.repetition in ("", "+")]
         case s.AllOf(tests):
-            inner = list(tests)
+            return list(tests)
         case s.Holds(held):
-            inner = [held]
-        case _:
-            inner = []
-    return {opening(test)}.union(*map(_literals, inner))
+            return [held]
+    return []
+
+
+def _literals(test: s.Test) -> set[str]:
+    return {opening(test)}.union(*map(_literals, _needed_parts(test)))
 
 
 def required_text(tests: Sequence[s.Test]) -> list[str]:
@@ -236,3 +239,19 @@ def required_text(tests: Sequence[s.Test]) -> list[str]:
     return sorted(longest, key=lambda text: (text.startswith(" (N"), -len(text), text))[
         :_MOST_LITERALS
     ]
+
+
+def _words_needed(test: s.Test) -> set[str]:
+    """Words of which a node that passes the test must hold one; empty if none is needed."""
+    if isinstance(test, s.Word):
+        return {test.text}
+    if isinstance(test, s.OneOf):
+        needs = list(map(_words_needed, test.tests))
+        return set().union(*needs) if all(needs) else set()
+    return min(filter(None, map(_words_needed, _needed_parts(test))), key=len, default=set())
+
+
+def required_word(pattern: Sequence[s.Item]) -> str | None:
+    """A regex for a word without which a line cannot match, if there is such a word."""
+    words = sorted(_words_needed(s.Sisters(tuple(pattern))))
+    return f" (?i:{'|'.join(map(_spellings, words))})[ )]" if words else None

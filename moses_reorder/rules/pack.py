@@ -132,7 +132,7 @@ class Pack:
         for step in self.steps:
             rules = [rule for rule in _rules_of(step) if rule.enabled]
             if isinstance(step, Repeat):
-                run.repeat(rules, run.holding(_shared_text(rules)[:1], everything), step.times)
+                run.repeat(rules, everything, step.times)
             else:
                 run.once(rules, everything)
         return run.lines
@@ -152,10 +152,15 @@ class _Run:
     def __init__(self, lines: list[str], conditions: Conditions, observer: Observer | None) -> None:
         self.lines, self._conditions, self._observer = lines, conditions, observer
         self._original = list(lines)
+        # Required text for which the present group has already chosen its lines.
+        self._checked: list[str] = []
 
     def repeat(self, rules: Sequence[Rule], indices: list[int], times: int | None) -> None:
         rounds = times or MAX_ROUNDS
         together = min(rounds, _ROUNDS_TOGETHER)
+        self._checked = _shared_text(rules)
+        # Python finds text fastest if it ends in a rare character.
+        indices = self._holding([text.rstrip(" (") for text in self._checked[:2]], indices)
         changers = self._rounds(rules, indices, together)
         # One at a time from here, so that a loop is found without running a whole batch round it.
         for index in sorted(changers):
@@ -163,6 +168,7 @@ class _Run:
             if still and times is None:
                 problem = f"loops: the line still changes after {MAX_ROUNDS} rounds"
                 raise InputError(f"{still[index]} {problem}", index + 1)
+        self._checked = []
 
     def _rounds(self, rules: Sequence[Rule], indices: list[int], count: int) -> dict[int, Rule]:
         changers: dict[int, Rule] = {}
@@ -192,11 +198,11 @@ class _Run:
 
     def _changes(self, rule: Rule, each_pass: Pass, indices: list[int]) -> list[tuple[int, str]]:
         lines = self.lines
-        indices = self.holding(each_pass.required, indices)
+        indices = self._holding([t for t in each_pass.required if t not in self._checked], indices)
         results = self._apply(rule, each_pass, indices) if indices else []
         return [(i, new) for i, new in zip(indices, results, strict=True) if new != lines[i]]
 
-    def holding(self, texts: Sequence[str], indices: list[int]) -> list[int]:
+    def _holding(self, texts: Sequence[str], indices: list[int]) -> list[int]:
         lines = self.lines
         for text in () if self._conditions.level == "text" else texts:
             indices = [index for index in indices if text in lines[index]]

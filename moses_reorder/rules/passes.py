@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import compress
 from operator import itemgetter
 from typing import Literal, Protocol
 
@@ -17,7 +18,7 @@ from moses_reorder.formats.escapes import escape, hide_brackets, unescape
 from moses_reorder.formats.penn import ROOT
 from moses_reorder.formats.sentence import Sentence, split_tokens
 from moses_reorder.rules import syntax as s
-from moses_reorder.rules.compiler import Compiler, group_name, opening, required_text
+from moses_reorder.rules.compiler import Compiler, group_name, opening, required_text, required_word
 from moses_reorder.rules.scopes import Scope, Span, find_all
 
 # What rules are written against: trees, tagged words, or plain text with no brackets.
@@ -101,6 +102,13 @@ class RegexPass:
             return self._pattern
         return regex.compile(Compiler(_QUICK_LEVELS).compile(self._rewrite.pattern))
 
+    @cached_property
+    def _required_word(self) -> regex.Pattern[str] | None:
+        """Worth looking for first only where the pattern would walk through whole phrases."""
+        pattern = self._rewrite.pattern
+        source = required_word(pattern) if _is_phrase(pattern[0].test) else None
+        return regex.compile(source) if source else None
+
     def describe(self) -> list[str]:
         template = "".join(
             piece if isinstance(piece, str) else rf"\g<{self._rewrite.names[piece]}>"
@@ -115,7 +123,12 @@ class RegexPass:
     def apply(self, lines: list[str], conditions: Conditions) -> list[str]:
         if conditions.level == "text":
             return self._apply_to_text(lines, conditions.timeout)
-        return self._apply_to_trees(lines, conditions.timeout, escaped=True)
+        if not self._required_word:
+            return self._apply_to_trees(lines, conditions.timeout, escaped=True)
+        has_word = list(map(self._required_word.search, lines))
+        chosen = list(compress(lines, has_word))
+        results = iter(self._apply_to_trees(chosen, conditions.timeout, escaped=True))
+        return [next(results) if has else line for line, has in zip(lines, has_word, strict=True)]
 
     def _apply_to_text(self, lines: list[str], timeout: float) -> list[str]:
         sentences = [Sentence(split_tokens(line)) for line in lines]
