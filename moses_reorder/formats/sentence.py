@@ -118,7 +118,16 @@ class Sentence:
         """The original position, the word and the tag of each token in a rewritten string."""
         if tree == self._plain_tree and self.tags:
             return list(zip(range(len(self.words)), self.words, self.tags, strict=True))
-        return [token for leaf in brackets.LEAF.findall(tree) for token in self._tokens(*leaf)]
+        leaves = brackets.LEAF.findall(tree)
+        if self._plain_tree is None:
+            return [token for leaf in leaves for token in self._tokens(*leaf)]
+        words, given = self.words, self._leaf_words
+        return [
+            (at, words[at], tag)
+            if identity and given[at := int(identity)] == word
+            else self._tokens(tag, word, identity)[0]
+            for tag, word, identity in leaves
+        ]
 
     def _tokens(self, tag: str, word: str, identity: str | None) -> list[tuple[int, str, str]]:
         position = (identity or "").partition("\t")[0]

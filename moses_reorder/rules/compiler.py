@@ -27,7 +27,8 @@ _MOST_LITERALS = 3
 
 def _inside_brackets(levels: int) -> str:
     inner = _inside_brackets(levels - 1) if levels else "(?&_rest)"
-    return rf"[^()]*(?:\({inner} ?)*\)"
+    # `(?: |)` and not ` ?`, because each repeat in a regex makes every recursion slower.
+    return rf"[^()]*(?:\({inner}(?: |))*\)"
 
 
 class Compiler:
@@ -252,6 +253,6 @@ def _words_needed(test: s.Test) -> set[str]:
 
 
 def required_word(pattern: Sequence[s.Item]) -> str | None:
-    """A regex for a word without which a line cannot match, if there is such a word."""
+    """A regex for a word that a case-folded line must hold to match, if there is such a word."""
     words = sorted(_words_needed(s.Sisters(tuple(pattern))))
-    return f" (?i:{'|'.join(map(_spellings, words))})[ )]" if words else None
+    return f" (?:{'|'.join(map(_spellings, words))})[ )]".casefold() if words else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -103,11 +104,11 @@ class RegexPass:
         return regex.compile(Compiler(_QUICK_LEVELS).compile(self._rewrite.pattern))
 
     @cached_property
-    def _required_word(self) -> regex.Pattern[str] | None:
+    def _required_word(self) -> re.Pattern[str] | None:
         """Worth looking for first only where the pattern would walk through whole phrases."""
         pattern = self._rewrite.pattern
         source = required_word(pattern) if _is_phrase(pattern[0].test) else None
-        return regex.compile(source) if source else None
+        return re.compile(source) if source else None  # quicker than `regex` at this
 
     def describe(self) -> list[str]:
         template = "".join(
@@ -125,7 +126,7 @@ class RegexPass:
             return self._apply_to_text(lines, conditions.timeout)
         if not self._required_word:
             return self._apply_to_trees(lines, conditions.timeout, escaped=True)
-        has_word = list(map(self._required_word.search, lines))
+        has_word = list(map(self._required_word.search, map(str.casefold, lines)))
         chosen = list(compress(lines, has_word))
         results = iter(self._apply_to_trees(chosen, conditions.timeout, escaped=True))
         return [next(results) if has else line for line, has in zip(lines, has_word, strict=True)]
