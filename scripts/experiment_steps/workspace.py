@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Concatenate, ParamSpec
@@ -147,13 +147,14 @@ class Step:
             raise MosesReorderError(f"{self.label} failed: {cause} (see {log_path})")
 
     def _watch(self, process: subprocess.Popen[bytes], status: Callable[[], str]) -> None:
-        progress = Progress()
+        progress, shown = Progress(), None
         try:
             while process.poll() is None:
-                seconds = time.monotonic() - self.started
-                progress.show(f"{self.label} ... {seconds:.0f} s {status()}")
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(1)
+                if (seconds := int(time.monotonic() - self.started)) != shown:
+                    progress.show(f"{self.label} ... {seconds} s {status()}")
+                    shown = seconds
+                # Not `wait`, which lets the command run on for a while after a Ctrl-C.
+                time.sleep(0.02)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGTERM)
