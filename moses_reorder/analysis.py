@@ -19,7 +19,8 @@ Source = Literal["text", "tokens", "tagged", "factored", "tree", "xml"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 _NO_PARSE = "not parsed"
-_MARKED_FIRST_TOKEN = re.compile(r"[\s\ufeff]*[^ \t\r]*?[(<|{_/]")
+# The lookahead keeps a long run of no-break spaces from being tried again at each of them.
+_MARKED_FIRST_TOKEN = re.compile(r"[\s\ufeff]*(?![\s\ufeff])[^ \t\r]*?[(<|{_/]")
 
 
 class Analysed(NamedTuple):

@@ -110,6 +110,11 @@ def test_markup(line, expected):
     assert sepedi(line) == expected
 
 
+def test_a_line_of_very_many_no_break_spaces_is_one_word():
+    line = "\N{NO-BREAK SPACE}" * 400_000
+    assert Reorderer("en-nso-paper", source="tokens").apply(line) == line
+
+
 def test_markup_that_touches_a_tagged_word_is_still_markup():
     assert sepedi("old{JJ} <wall/>law{NN}") == "old <wall/> law"
 
